@@ -1,0 +1,94 @@
+"""The graph as the analyst supplied it: ids, edge rows, and the columns of both."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from arc_core.errors import InputError
+
+
+class Role(StrEnum):
+    """What a column is used for. Only the first four become features."""
+
+    NUMBER = "number"  # numeric dtype, NaN where missing; booleans are 0 and 1
+    CATEGORY = "category"  # pandas categorical of text
+    DATE = "date"  # naive datetime64, NaT where missing
+    TEXT = "text"  # free text
+    LABEL = "label"
+    MODEL_OUTPUT = "model output"
+    IDENTIFIER = "identifier"
+    CONSTANT = "constant"
+    IGNORED = "ignored"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Typed columns, one row for each node or edge row, and the role of each column."""
+
+    frame: pd.DataFrame = field(default_factory=pd.DataFrame)
+    roles: dict[str, Role] = field(default_factory=dict)
+
+    def columns(self, *roles: Role) -> list[str]:
+        """Names of the columns with these roles, sorted so that the file's column order cannot matter."""
+        return sorted(name for name, role in self.roles.items() if role in roles)
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Nodes are numbered by their position in `ids`; everything else is aligned with that or the edge rows."""
+
+    ids: pd.Index  # unique text
+    sources: np.ndarray  # int32, one for each edge row; repeated pairs and self-loops are kept
+    targets: np.ndarray
+    directed: bool = True
+    nodes: Table = field(default_factory=Table)
+    edges: Table = field(default_factory=Table)
+    attributes: np.ndarray | sparse.csr_array | None = None  # unnamed node features, as in .mat or PyG
+    kinds: pd.Categorical | None = None  # where there are two kinds of node; the source's kind comes first
+
+    @property
+    def num_nodes(self) -> int:
+        return len(self.ids)
+
+    @property
+    def num_edges(self) -> int:
+        """Distinct undirected pairs, self-loops not counted."""
+        return self.adjacency.nnz // 2
+
+    @cached_property
+    def arcs(self) -> sparse.csr_array:
+        """True from each source to each of its distinct targets, without self-loops."""
+        between = self.sources != self.targets
+        ends = self.sources[between], self.targets[between]
+        return sparse.csr_array((np.ones(len(ends[0]), bool), ends), shape=(self.num_nodes,) * 2)
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        """Symmetric float32 ones with sorted indices, without self-loops."""
+        return (self.arcs + self.arcs.T).astype(np.float32)
+
+    @cached_property
+    def degrees(self) -> np.ndarray:
+        return np.diff(self.adjacency.indptr)
+
+    def neighbours(self, position: int) -> np.ndarray:
+        return self.adjacency.indices[self.adjacency.indptr[position] : self.adjacency.indptr[position + 1]]
+
+    def positions(self, ids: Iterable[object]) -> np.ndarray:
+        """The position of each id, in the order given."""
+        wanted = [ids] if isinstance(ids, str) else [str(node) for node in ids]
+        found = self.ids.get_indexer(wanted)
+        if unknown := [node for node, position in zip(wanted, found, strict=True) if position < 0]:
+            more = f" and {len(unknown) - 5} more" if len(unknown) > 5 else ""
+            raise InputError(
+                f"The graph has no node {', '.join(map(repr, unknown[:5]))}{more}. "
+                f"Write each id exactly as in the graph, such as {self.ids[0]!r}."
+            )
+        return found

@@ -1,0 +1,27 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu"):
+        import torch
+
+        if not torch.cuda.is_available():
+            pytest.skip("no CUDA device")
+    for marker, present, reason in [
+        ("browser", shutil.which("chromium"), "chromium is not on the PATH"),
+        ("shared", SHARED.is_dir(), "the reference graphs are not in ../shared"),
+    ]:
+        if item.get_closest_marker(marker) and not present:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference graphs. Tests that use it carry the `shared` marker."""
+    return SHARED
