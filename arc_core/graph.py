@@ -6,12 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from arc_core.errors import InputError
+
+if TYPE_CHECKING:
+    from arc_core.io.reading import Reading
 
 
 class Role(StrEnum):
@@ -52,6 +56,8 @@ class Graph:
     edges: Table = field(default_factory=Table)
     attributes: np.ndarray | sparse.csr_array | None = None  # unnamed node features, as in .mat or PyG
     kinds: pd.Categorical | None = None  # where there are two kinds of node; the source's kind comes first
+    time_column: str | None = None  # the edge column, NUMBER or DATE, that orders the rows in time
+    reading: Reading | None = None  # what the readers decided and found; None for graphs made in code
 
     @property
     def num_nodes(self) -> int:
