@@ -1,0 +1,45 @@
+"""Everything in a graph's files, as named numbers for each node."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from arc_core.features.activity import activity_features
+from arc_core.features.feature import Feature, Terms, Unit
+from arc_core.features.scaling import Rows, scale
+from arc_core.features.structure import structure_features
+from arc_core.features.table import table_features
+from arc_core.graph import Graph
+
+__all__ = ["FEATURE_VERSION", "Feature", "GraphFeatures", "Rows", "Terms", "Unit"]
+
+# Raise this with any change to the features or their alignment, and train the weights again.
+FEATURE_VERSION = 1
+
+
+class GraphFeatures:
+    """The features of one graph. Activity and structure are worked out when first asked for."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.table, self.terms = table_features(graph)
+
+    @cached_property
+    def activity(self) -> list[Feature]:
+        return activity_features(self.graph)
+
+    @cached_property
+    def structure(self) -> list[Feature]:
+        return structure_features(self.graph)
+
+    @cached_property
+    def groups(self) -> list[Rows]:
+        """The rows of each kind of node. Nodes are only ever compared within their group."""
+        if (kinds := self.graph.kinds) is None:
+            return [slice(None)]
+        return [np.flatnonzero(kinds.codes == code) for code in np.unique(kinds.codes)]
+
+    def scaled(self, features: list[Feature]) -> np.ndarray:
+        return scale(features, self.groups, self.graph.num_nodes)

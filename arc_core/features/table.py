@@ -1,0 +1,71 @@
+"""The node table and unnamed attributes as features."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from arc_core.features.feature import Feature, Terms, Unit, days
+from arc_core.graph import Graph, Role
+
+MAX_NARROW_CATEGORIES = 24
+MAX_NARROW_ATTRIBUTES = 128
+MAX_WORDS = 5_000
+
+
+def table_features(graph: Graph) -> tuple[list[Feature], Terms | None]:
+    """The features that have a scale of their own, and the wide ones that stay sparse."""
+    table = graph.nodes
+    features: list[Feature] = []
+    wide: list[Terms] = []
+    for name in table.columns(Role.NUMBER):
+        features += _with_gaps(name, table.frame[name].to_numpy(float, na_value=np.nan), Unit.NUMBER)
+    for name in table.columns(Role.DATE):
+        features += _with_gaps(name, days(table.frame[name]), Unit.DATE)
+    for name in table.columns(Role.CATEGORY):
+        codes, values = pd.factorize(table.frame[name].astype("string").fillna("empty"), sort=True)
+        names = [f"{name} is {value}" for value in values]
+        if len(names) <= MAX_NARROW_CATEGORIES:
+            features += [Feature(label, codes == code, Unit.YES_NO, name) for code, label in enumerate(names)]
+        else:
+            cells = np.ones(len(codes), np.float32), codes, np.arange(len(codes) + 1)
+            wide.append(Terms(names, sparse.csr_array(cells)))
+    for name in table.columns(Role.TEXT):
+        text = table.frame[name].astype("string").fillna("")
+        features.append(Feature(f"length of {name}", text.str.len().to_numpy(float), Unit.COUNT, name))
+        wide += _words(name, text)
+
+    if (attributes := graph.attributes) is not None:
+        names = [f"feature {number}" for number in range(attributes.shape[1])]
+        if sparse.issparse(attributes) and len(names) > MAX_NARROW_ATTRIBUTES:
+            wide.append(Terms(names, sparse.csr_array(attributes)))
+        else:
+            dense = attributes if isinstance(attributes, np.ndarray) else attributes.toarray()
+            columns = np.ascontiguousarray(dense.T)
+            features += [Feature(name, cells, column=name) for name, cells in zip(names, columns, strict=True)]
+
+    if len(wide) > 1:
+        names = [name for terms in wide for name in terms.names]
+        wide = [Terms(names, sparse.hstack([terms.values for terms in wide], format="csr"))]
+    return features, wide[0] if wide else None
+
+
+def _with_gaps(name: str, values: np.ndarray, unit: Unit) -> list[Feature]:
+    missing = np.isnan(values)
+    if unit is Unit.NUMBER and (missing | (values == 0) | (values == 1)).all():
+        unit = Unit.YES_NO
+    gaps = [Feature(f"{name} is empty", missing, Unit.YES_NO, name)] if missing.any() else []
+    return [Feature(name, values, unit, name), *gaps]
+
+
+def _words(name: str, text: pd.Series) -> list[Terms]:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    vectorizer = TfidfVectorizer(min_df=2, max_features=MAX_WORDS, sublinear_tf=True, dtype=np.float32)
+    try:
+        weights = vectorizer.fit_transform(text)
+    except ValueError:  # no word occurs twice
+        return []
+    names = [f"{name} mentions {word}" for word in vectorizer.get_feature_names_out()]
+    return [Terms(names, sparse.csr_array(weights))]

@@ -1,0 +1,1 @@
+"""The networks and tensor operations, by one code path for CPU and GPU."""
