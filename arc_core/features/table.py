@@ -43,7 +43,9 @@ def table_features(graph: Graph) -> tuple[list[Feature], Terms | None]:
         else:
             dense = attributes if isinstance(attributes, np.ndarray) else attributes.toarray()
             columns = np.ascontiguousarray(dense.T)
-            features += [Feature(name, cells, column=name) for name, cells in zip(names, columns, strict=True)]
+            features += [
+                Feature(name, cells, column=name) for name, cells in zip(names, columns, strict=True)
+            ]
 
     if len(wide) > 1:
         names = [name for terms in wide for name in terms.names]

@@ -1,0 +1,71 @@
+"""What every detector offers: `fit` once for a graph, `score` for each set of marks."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Self
+
+import torch
+
+from arc_core.detectors.marks import Ids, Marks
+from arc_core.detectors.profile import Profile
+from arc_core.detectors.result import Result
+from arc_core.devices import choose_device, reporting_full_memory
+from arc_core.errors import InputError, WorkbenchError
+from arc_core.features import FEATURE_VERSION
+from arc_core.graph import Graph
+from arc_core.nn.network import ARCNetwork
+from arc_core.progress import Progress, Step, silent
+from arc_core.resources import shipped
+
+WEIGHTS_FILE = "arc.safetensors"
+
+
+class Detector(ABC):
+    """`weights` is a folder written by `arc-gad pretrain`; by default, the shipped one."""
+
+    def __init__(self, device: str = "auto", seed: int = 0, weights: str | Path | None = None) -> None:
+        self.device = choose_device(device)
+        self.seed = seed
+        self.weights = Path(weights or shipped("pretrained"))
+        self.network = ARCNetwork.load(self.weights / WEIGHTS_FILE, FEATURE_VERSION).to(self.device)
+        self._profile: Profile | None = None
+
+    @property
+    def profile(self) -> Profile:
+        if self._profile is None:
+            raise WorkbenchError("The detector has no graph yet. Call fit(graph) first.")
+        return self._profile
+
+    def fit(self, graph: Graph, progress: Progress = silent) -> Self:
+        """Do all the work that does not depend on the marks."""
+        if graph.num_nodes < 2:
+            raise InputError("The graph has fewer than two nodes, so there is nothing to compare.")
+        return self.adopt(Profile(graph, self.network, self.device, self.seed), progress)
+
+    def adopt(self, profile: Profile, progress: Progress = silent) -> Self:
+        """Fit to the graph of another detector's `profile`, sharing the work already done on it."""
+        with reporting_full_memory(), torch.no_grad():
+            self._prepare(profile, progress)
+        progress(Step("Ready to score", 1))
+        self._profile = profile
+        return self
+
+    def score(
+        self, normal: Ids | None = (), anomalous: Ids | None = (), progress: Progress = silent
+    ) -> Result:
+        """Score every node. Without normal marks, suggested typical nodes stand in for them."""
+        marks = Marks.on(self.profile.graph, normal, anomalous)
+        progress(Step("Scoring", 0))
+        with reporting_full_memory():
+            result = self._score(marks, progress)
+        progress(Step("Scored", 1))
+        return result
+
+    @abstractmethod
+    def _prepare(self, profile: Profile, progress: Progress) -> None:
+        """Have the profile work out what `_score` will need."""
+
+    @abstractmethod
+    def _score(self, marks: Marks, progress: Progress) -> Result: ...

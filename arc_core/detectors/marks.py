@@ -1,0 +1,31 @@
+"""The analyst's marks, checked once at the door."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from arc_core.errors import InputError
+from arc_core.graph import Graph
+
+Ids = Iterable[object]
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Positions of the marked nodes, each once, in the order given."""
+
+    normal: np.ndarray
+    anomalous: np.ndarray
+
+    @classmethod
+    def on(cls, graph: Graph, normal: Ids | None, anomalous: Ids | None) -> Marks:
+        marks = cls(*(pd.unique(graph.positions(() if ids is None else ids)) for ids in (normal, anomalous)))
+        if len(both := np.intersect1d(marks.normal, marks.anomalous)):
+            raise InputError(
+                f"Node {graph.ids[both[0]]!r} is marked both normal and anomalous. Keep one of the two marks."
+            )
+        return marks

@@ -1,0 +1,157 @@
+"""The scores for one set of marks, and everything that can be asked about them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from arc_core import flagging
+from arc_core.detectors.marks import Ids, Marks
+from arc_core.detectors.profile import Profile
+from arc_core.detectors.view import Context, View, members
+from arc_core.errors import InputError
+from arc_core.explanation import Explainer, Explanation
+from arc_core.graph import Graph
+
+DOUBTFUL_PERCENTILE = 97
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    detector: str
+    profile: Profile
+    marks: Marks
+    examples: Context
+    views: dict[str, View]  # those that have attention; the first is the default
+    evidence: dict[str, np.ndarray]  # each source's part in each node's score
+    values: np.ndarray
+    automatic: Callable[[np.ndarray], float] = flagging.outlier_cut  # from the scores to the automatic cut
+    provisional: tuple[str, ...] = ()  # nodes that stood in for anomalous marks; never the analyst's own
+
+    @property
+    def graph(self) -> Graph:
+        return self.profile.graph
+
+    @cached_property
+    def scores(self) -> pd.Series:
+        """Higher is more anomalous. Scores order the nodes; they are not probabilities."""
+        return self._series(self.values, "score")
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """Positions of all nodes, most anomalous first."""
+        return flagging.descending(self.values)
+
+    @cached_property
+    def ranks(self) -> pd.Series:
+        """1 for the most anomalous node of each kind."""
+        ranks = np.empty(len(self.values), int)
+        for group in self.examples.groups:
+            ordered = self.order[members(group, self.order)]
+            ranks[ordered] = np.arange(1, len(ordered) + 1)
+        return self._series(ranks, "rank")
+
+    @cached_property
+    def percentiles(self) -> pd.Series:
+        """The percentage of nodes of the same kind that score lower."""
+        lower = np.empty(len(self.values))
+        for group in self.examples.groups:
+            rising = self.order[members(group, self.order)][::-1]
+            lower[rising] = 100 * np.searchsorted(self.values[rising], self.values[rising]) / len(rising)
+        return self._series(lower, "percentile")
+
+    @property
+    def context(self) -> list[str]:
+        """The normal examples: the normal marks, and suggestions for any kind of node that has none."""
+        return self.graph.ids[self.examples.positions].tolist()
+
+    @property
+    def suggested(self) -> bool:
+        """Whether the normal examples are all suggestions."""
+        return not len(self.marks.normal)
+
+    @property
+    def doubtful(self) -> list[str]:
+        """Normal marks that look anomalous beside the other normal examples."""
+        percentiles = self.percentiles.iloc[self.marks.normal]
+        return percentiles.index[percentiles >= DOUBTFUL_PERCENTILE].tolist()
+
+    @cached_property
+    def cut(self) -> float:
+        """The score above which `flagged()` flags a node when it is given no other rule."""
+        return self.automatic(self.values)
+
+    def table(self, positions: np.ndarray | None = None) -> pd.DataFrame:
+        """Node, score, rank and percentile of these positions; by default of all, most anomalous first."""
+        positions = self.order if positions is None else positions
+        columns = {"node": self.graph.ids[positions]}
+        if self.graph.kinds is not None:
+            columns["kind"] = self.graph.kinds[positions]
+        for series in (self.scores, self.ranks, self.percentiles):
+            columns[series.name] = series.to_numpy()[positions]
+        return pd.DataFrame(columns, index=self.graph.ids[positions].rename(None))
+
+    def flagged(
+        self,
+        top: int | None = None,
+        share: float | None = None,
+        above: float | None = None,
+        kind: str | None = None,
+    ) -> pd.DataFrame:
+        """The flagged nodes, most anomalous first: a number, a share, those above a score, or by the automatic cut.
+
+        Nodes marked normal are never flagged. Nodes marked anomalous always are, and count towards `top`.
+        """
+        order = self.order
+        if kind is not None:
+            kinds = self.graph.kinds
+            if kinds is None or kind not in kinds.categories:
+                known = "one kind" if kinds is None else f"the kinds {', '.join(kinds.categories)}"
+                raise InputError(f"There is no kind of node {kind!r}. This graph has {known}.")
+            order = order[(kinds == kind)[order]]
+        if top is None and share is None and above is None:
+            above = self.cut
+        marks = self.marks
+        return self.table(
+            flagging.select(self.values, order, marks.normal, marks.anomalous, top, share, above)
+        )
+
+    def explain(self, node: object) -> Explanation:
+        """Each view's share of the node's score, and the reasons, strongest first."""
+        return self._explainer.explain(self.graph.positions([node]))[0]
+
+    def reasons(self, nodes: Ids, limit: int = 3) -> pd.Series:
+        """The top reasons of many nodes, one line of text for each."""
+        positions = self.graph.positions(nodes)
+        lines = [str(found) for found in self._explainer.explain(positions, limit)]
+        return pd.Series(lines, self.graph.ids[positions], dtype=str, name="reasons")
+
+    def attention(self, nodes: Ids, view: str | None = None) -> pd.DataFrame:
+        """These nodes by the normal examples; each row sums to 1. An example attends to the others only."""
+        positions = self.graph.positions(nodes)
+        weights = self._view(view).weights(positions, self.examples)
+        return pd.DataFrame(weights.cpu().numpy(), self.graph.ids[positions], self.context)
+
+    def embeddings(self, nodes: Ids, view: str | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """These nodes' embeddings, and their reconstructions from the normal examples."""
+        positions, seen = self.graph.positions(nodes), self._view(view)
+        rebuilt = seen.weights(positions, self.examples) @ seen.embeddings[self.examples.positions]
+        return seen.embeddings[positions].cpu().numpy(), rebuilt.cpu().numpy()
+
+    @cached_property
+    def _explainer(self) -> Explainer:
+        return Explainer(self)
+
+    def _view(self, name: str | None) -> View:
+        if name is not None and name not in self.views:
+            raise InputError(
+                f"{self.detector} has no view {name!r} here. Choose from {', '.join(self.views)}."
+            )
+        return self.views[name or next(iter(self.views))]
+
+    def _series(self, values: np.ndarray, name: str) -> pd.Series:
+        return pd.Series(values, self.graph.ids.rename("node"), name=name)
