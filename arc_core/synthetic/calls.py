@@ -15,7 +15,7 @@ class Calls(Scene):
     def populate(self) -> None:
         people = self.people
         self.talk = self.rng.lognormal(4.5, 0.6, self.num_nodes)
-        couriers = people.members[self.chance(0.02, len(people.members))]
+        couriers = people.members[self.chance(0.04, len(people.members))]
         self.talk[couriers] /= 4
         callers = np.r_[self.several(couriers, 15), self.several(people.hubs, 20)]
         self._call(callers, people.contacts(people.contacts(callers)))
@@ -38,20 +38,20 @@ class Calls(Scene):
         self.add(callers, called, duration_seconds=seconds.astype(int), time=time)
 
     def robocaller(self, gang: Groups) -> None:
-        callers = self.several(gang.nodes, self.level(5, 30))
+        callers = self.several(gang.nodes, self.level(3, 20))
         time = self.burst(callers, self.level(8, 0.3))
         self._call(callers, self.people.strangers(len(callers)), self.level(0.5, 0.06), time)
 
     def sim_box(self, gang: Groups) -> None:
         """Relays real calls from abroad: of ordinary length, to strangers, at all hours."""
-        callers = self.several(gang.nodes, self.level(5, 20))
+        callers = self.several(gang.nodes, self.level(2, 10))
         self._call(callers, self.people.strangers(len(callers)), time=self.burst(callers, 8))
         self.blend_in(gang)
 
     def ring(self, gang: Groups) -> None:
         """Members confer briefly, and take turns to keep the same victims on the line."""
         self._call(*gang.pairs(self.level(0.4, 0.9), self.rng), self.level(0.8, 0.3))
-        for _ in range(round(self.level(1, 4))):
+        for _ in range(round(self.level(1, 3))):
             victims = self.people.strangers(len(gang))[gang.first]
             self._call(gang.nodes, victims, self.level(1.5, 6), self.burst(gang.leader, 2))
 

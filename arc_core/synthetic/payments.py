@@ -61,7 +61,8 @@ class Payments(Scene):
         amount = self._amounts(payers) * np.where(self.chance(0.01, count), 12, 1)
         channel = np.where(self.profile["account_type"][payees] == MERCHANT, CARD, APP)
         channel[self.chance(amount / (amount + 1500), count)] = WIRE
-        self.add(payers, payees, amount=amount, time=self.daytime(payers), channel=channel)
+        younger = np.where(self.people.joined[payers] > self.people.joined[payees], payers, payees)
+        self.add(payers, payees, amount=amount, time=self.daytime(younger), channel=channel)
 
     def _amounts(self, payers: np.ndarray) -> np.ndarray:
         return self.usual[payers] * self.rng.lognormal(0, 0.8, len(payers))

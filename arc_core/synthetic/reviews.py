@@ -56,8 +56,8 @@ class Reviews(Scene):
 
     def _clients(self, count: int) -> np.ndarray:
         """Products that pay for reviews: the worse of two."""
-        one, other = self.rng.choice(self.people.hubs, (2, count))
-        return np.where(self.quality[one] < self.quality[other], one, other)
+        offers = self.rng.choice(self.people.hubs, (2, count))
+        return offers[self.quality[offers].argmin(axis=0), np.arange(count)]
 
     def _campaigns(self, gang: Groups, count: int) -> None:
         for campaign in range(count):

@@ -9,20 +9,21 @@ from arc_core.synthetic.population import Style
 
 # Sparse, close-knit and blatant, so that the picture shows both the communities and the fraud.
 STYLE = Style(activity=2.2, tail=0.7, cohesion=0.98, closure=0.4, community_size=110, blatancy=1)
+# The names of the two end columns, nodes, anomaly share and typologies.
 RECIPES = {
-    "payments": (("payer", "payee"), 900, ["laundering ring", "fan-in"]),
-    "reviews": (("reviewer", "product"), 1000, ["dense block"]),
-    "network": (("source", "target"), 800, ["scanner", "dense block"]),
+    "payments": (("payer", "payee"), 900, 0.035, ["laundering ring", "fan-in"]),
+    "reviews": (("reviewer", "product"), 1000, 0.035, ["dense block"]),
+    "network": (("source", "target"), 800, 0.025, ["scanner", "dense block"]),
 }
 
 
 def generate_sample(name: str) -> Generated:
-    _, num_nodes, typologies = RECIPES[name]
-    return FAMILIES[name](num_nodes, anomaly_share=0.035, seed=0, typologies=typologies, style=STYLE)
+    _, num_nodes, share, typologies = RECIPES[name]
+    return FAMILIES[name](num_nodes, anomaly_share=share, seed=0, typologies=typologies, style=STYLE)
 
 
 def write_samples(folder: Path) -> None:
-    for name, ((source, target), _, _) in RECIPES.items():
+    for name, ((source, target), *_) in RECIPES.items():
         generated = generate_sample(name)
         graph, labels = generated.graph, generated.labels
         ends = pd.DataFrame({source: graph.ids[graph.sources], target: graph.ids[graph.targets]})

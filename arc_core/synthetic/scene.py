@@ -83,9 +83,14 @@ class Scene(ABC):
         newcomers = sum(count for name, count in counts.items() if cls.TYPOLOGIES[name].newcomers)
         people = Population(num_nodes - newcomers, newcomers, hubs, style, rng)
         scene = cls(people)
+        gangs = scene._cast(counts)
         scene.populate()
         scene.behave(people.members.repeat(people.activity[people.members]))
-        return scene._finish(scene._plant(counts))
+        truth = np.full(num_nodes, "", object)
+        for name, gang in gangs.items():
+            cls.TYPOLOGIES[name].plant(scene, gang)
+            truth[gang.nodes] = name
+        return scene._finish(truth)
 
     def level(self, careful: float, blatant: float) -> float:
         return careful + (blatant - careful) * self.people.style.blatancy
@@ -116,31 +121,27 @@ class Scene(ABC):
         rows = {"source": sources, "target": targets, **columns}
         self._rows.append({name: np.broadcast_to(rows[name], apart.shape)[apart] for name in rows})
 
-    def _plant(self, counts: dict[str, int]) -> np.ndarray:
-        """Cast and play each typology; return the typology of each node."""
-        people = self.people
-        pools = {
-            False: self.rng.permutation(people.members),
-            True: np.arange(people.established, self.num_nodes),
-        }
-        truth = np.full(self.num_nodes, "", object)
+    def _cast(self, counts: dict[str, int]) -> dict[str, Groups]:
+        """The gangs of each typology. Newcomers are in rising order, and a gang of them arrives together."""
+        people, rng, gangs = self.people, self.rng, {}
+        pools = {False: rng.permutation(people.members), True: np.arange(people.established, self.num_nodes)}
         for name, count in counts.items():
             typology = self.TYPOLOGIES[name]
             nodes, pools[typology.newcomers] = np.split(pools[typology.newcomers], [count])
-            gang = Groups.split(nodes, *typology.gang_sizes, self.rng)
+            gang = gangs[name] = Groups.split(nodes, *typology.gang_sizes, rng)
             if typology.newcomers:
                 people.seat[nodes] = people.seat[gang.leader]
-            typology.plant(self, gang)
-            truth[nodes] = name
-        return truth
+                people.joined[nodes] -= rng.exponential(self.level(500, 0), count)  # left to age before use
+                people.joined[nodes] = people.joined[gang.leader] - gang.rank
+        return gangs
 
     def _finish(self, truth: np.ndarray) -> Generated:
         """Shuffle nodes and rows, so that neither an id nor a position gives the truth away."""
         count, kind = self.num_nodes, np.zeros(self.num_nodes, np.int8)
         kind[self.people.hubs] = self.HUB_KIND is not None
-        order = np.lexsort([self.rng.random(count), kind])
+        order = np.argsort(kind + self.rng.random(count))
         position = np.argsort(order).astype(np.int32)
-        labelled = count - np.count_nonzero(kind)
+        labelled = count - int(kind.sum())
         ids = _numbered(self.PREFIX, labelled)
         if self.HUB_KIND:
             ids = ids.append(_numbered(self.HUB_KIND, count - labelled))
