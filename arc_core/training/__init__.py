@@ -1,0 +1,1 @@
+"""Anomaly injection and pre-training."""
