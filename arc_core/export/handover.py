@@ -1,0 +1,140 @@
+"""One set of flags with all that stands behind it. Every export is made from this, so they all agree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+if TYPE_CHECKING:
+    from arc_core.detectors.result import Result
+
+
+@dataclass(frozen=True, eq=False)
+class Handover:
+    """
+    >>> import arc_core
+    >>> result = arc_core.ARC().fit(arc_core.read_graph("sample_graphs/network/edges.csv")).score()
+    >>> int(Handover(result, result.flagged(top=5)).nodes(everyone=True)["flagged"].sum())
+    5
+    """
+
+    result: Result
+    flagged: pd.DataFrame  # as `Result.flagged` gives it
+    verdicts: pd.DataFrame | None = None  # verdict, note and time by node; by default, the result's marks
+    title: str = "Flagged nodes"
+    cut: str = "not recorded"
+    checksums: Sequence[tuple[str, str]] = ()  # the name and SHA-256 of each input file
+
+    @cached_property
+    def positions(self) -> np.ndarray:
+        return self.result.graph.ids.get_indexer(self.flagged["node"])
+
+    @cached_property
+    def is_flagged(self) -> np.ndarray:
+        mask = np.zeros(self.result.graph.num_nodes, bool)
+        mask[self.positions] = True
+        return mask
+
+    @cached_property
+    def decisions(self) -> pd.DataFrame:
+        """Verdict and note by node."""
+        if self.verdicts is not None:
+            return self.verdicts
+        ids, marks = self.result.graph.ids, self.result.marks
+        verdicts = ["normal"] * len(marks.normal) + ["anomalous"] * len(marks.anomalous)
+        return pd.DataFrame({"verdict": verdicts, "note": ""}, ids[np.r_[marks.normal, marks.anomalous]])
+
+    def nodes(self, everyone: bool = False) -> pd.DataFrame:
+        """The flagged nodes or all of them, most anomalous first."""
+        return self.describe(self.result.order if everyone else self.positions)
+
+    def describe(self, positions: np.ndarray) -> pd.DataFrame:
+        """The findings on these nodes, then their columns from the node table. Only flags have reasons."""
+        table = self.result.table(positions).reset_index(drop=True)
+        table["flagged"] = flagged = self.is_flagged[positions]
+        table["reasons"] = self.result.reasons(table["node"][flagged]).set_axis(table.index[flagged])
+        decided = self.decisions.reindex(table["node"])
+        for column in ("verdict", "note"):
+            table[column] = decided[column].array
+        table = table.astype(dict.fromkeys(("reasons", "verdict", "note"), "string")).fillna(
+            dict.fromkeys(("reasons", "verdict", "note"), "")
+        )
+        return _beside(table, self.result.graph.nodes.frame, positions)
+
+    @cached_property
+    def edge_rows(self) -> np.ndarray:
+        """The numbers of the edge rows that have a flagged node at either end."""
+        graph = self.result.graph
+        return np.flatnonzero(self.is_flagged[graph.sources] | self.is_flagged[graph.targets])
+
+    def edges(self, rows: np.ndarray | None = None) -> pd.DataFrame:
+        """Edge rows with their columns, in the file's order; by default those behind the flags."""
+        graph, rows = self.result.graph, self.edge_rows if rows is None else rows
+        sources, targets = graph.sources[rows], graph.targets[rows]
+        table = pd.DataFrame(
+            {
+                "source": graph.ids[sources],
+                "target": graph.ids[targets],
+                "source flagged": self.is_flagged[sources],
+                "target flagged": self.is_flagged[targets],
+            }
+        )
+        return _beside(table, graph.edges.frame, rows)
+
+    def record(self) -> list[tuple[str, str]]:
+        """What someone would need to arrive at the same flags."""
+        result, graph, ids = self.result, self.result.graph, self.result.graph.ids
+        dismissed = self.decisions.index[self.decisions["verdict"] == "dismissed"]
+        suggested = result.examples.positions[~np.isin(result.examples.positions, result.marks.normal)]
+        return [
+            ("Made", f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC"),
+            *(("Input", f"{name}, SHA-256 {checksum}") for name, checksum in self.checksums),
+            (
+                "Graph",
+                f"{graph.num_nodes:,} nodes, {graph.num_edges:,} links, {len(graph.sources):,} edge rows",
+            ),
+            ("Detector", f"{result.detector}, seed {result.profile.seed}"),
+            ("Weights", f"SHA-256 {result.profile.network.checksum}"),
+            ("Cut", self.cut),
+            ("Flagged", f"{len(self.flagged):,}"),
+            ("Marked normal", _listed(ids[result.marks.normal])),
+            ("Marked anomalous", _listed(ids[result.marks.anomalous])),
+            *(
+                (name, _listed(nodes))
+                for name, nodes in (
+                    ("Dismissed", dismissed),
+                    ("Suggested as normal, not confirmed", ids[suggested]),
+                    ("Taken as anomalous, not confirmed", result.provisional),
+                )
+                if len(nodes)
+            ),
+        ]
+
+
+def free_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """The analyst's column names, with " (original)" after any that one of ours has taken."""
+    names, ours = list(names), set(taken)
+    used = ours | set(names)
+    for place, name in enumerate(names):
+        if name in ours:
+            while names[place] in used:
+                names[place] += " (original)"
+            used.add(names[place])
+    return names
+
+
+def _beside(ours: pd.DataFrame, original: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
+    if original.columns.empty:
+        return ours
+    theirs = original.iloc[rows].reset_index(drop=True)
+    return pd.concat([ours, theirs.set_axis(free_names(theirs.columns, ours.columns), axis=1)], axis=1)
+
+
+def _listed(nodes: Iterable[str]) -> str:
+    return ", ".join(nodes) or "none"
