@@ -1,0 +1,24 @@
+"""Cases: the analyst's data, verdicts and settings, saved as they change."""
+
+from arc_core.cases.archive import CASE_SUFFIX, export_case, import_case
+from arc_core.cases.case import Case, saved_cases
+from arc_core.cases.files import Files
+from arc_core.cases.findings import Findings
+from arc_core.cases.settings import Cut, Settings
+from arc_core.cases.verdicts import Verdict, Verdicts
+from arc_core.cases.workspace import Workspace
+
+__all__ = [
+    "CASE_SUFFIX",
+    "Case",
+    "Cut",
+    "Files",
+    "Findings",
+    "Settings",
+    "Verdict",
+    "Verdicts",
+    "Workspace",
+    "export_case",
+    "import_case",
+    "saved_cases",
+]

@@ -1,0 +1,105 @@
+"""A case at one moment: the one source of what every page shows and every export holds."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from arc_core.cases.case import Case
+from arc_core.cases.settings import Settings
+from arc_core.cases.verdicts import Verdicts
+from arc_core.graph import Graph
+from arc_core.groups import connected_groups
+
+if TYPE_CHECKING:
+    from arc_core.cases.workspace import Workspace
+    from arc_core.detectors.base import Detector
+    from arc_core.detectors.result import Result
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """The same object is handed out until a verdict, a setting or the result changes."""
+
+    workspace: Workspace
+    settings: Settings  # name, cut, and the other choices
+    verdicts: Verdicts  # marks, dismissals and notes, of the nodes that are in the graph
+    method: str  # the key in DETECTORS of the detector behind `result`
+    detector: Detector
+    result: Result
+    outdated: bool  # LP-GAD's marks or arguments have changed since it was trained
+
+    @property
+    def case(self) -> Case:
+        return self.workspace.case
+
+    @property
+    def graph(self) -> Graph:
+        return self.workspace.graph
+
+    @property
+    def labels(self) -> pd.Series | None:
+        """True for anomalous, indexed by the ids of the labelled nodes."""
+        return self.workspace.labels(self.settings)
+
+    @property
+    def checksums(self) -> list[tuple[str, str]]:
+        """The name and SHA-256 of each input file."""
+        return self.workspace.data.checksums
+
+    @property
+    def kind(self) -> str | None:
+        """Of two kinds of node, the one being ranked."""
+        if (kinds := self.graph.kinds) is None:
+            return None
+        return self.settings.kind if self.settings.kind in kinds.categories else kinds.categories[0]
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """Positions of the nodes of that kind, most anomalous first."""
+        order = self.result.order
+        return order if self.kind is None else order[np.asarray(self.graph.kinds == self.kind)[order]]
+
+    @cached_property
+    def flagged(self) -> pd.DataFrame:
+        """`Result.flagged` at the case's cut and kind, without the dismissed nodes."""
+        from arc_core.detectors.marks import Marks
+
+        result, verdicts = self.result, self.verdicts
+        if self.outdated:  # the newer marks overrule the scores all the same
+            result = replace(result, marks=Marks.on(self.graph, verdicts.normal, verdicts.anomalous))
+        flagged = result.flagged(**self.settings.cut.keywords, kind=self.kind)
+        return flagged[~flagged["node"].isin(verdicts.dismissed)]
+
+    @cached_property
+    def flagged_positions(self) -> np.ndarray:
+        return self.graph.ids.get_indexer(self.flagged["node"])
+
+    @cached_property
+    def newly_flagged(self) -> list[str]:
+        """Flagged now, and not before the data was last replaced."""
+        before, nodes = self.settings.flagged_before, self.flagged["node"]
+        return [] if before is None else nodes[~nodes.isin(before)].tolist()
+
+    @cached_property
+    def groups(self) -> list[np.ndarray]:
+        """Positions of the connected flagged nodes, the group with the highest rank first."""
+        return connected_groups(self.graph, self.flagged_positions)
+
+    def group_of(self, node: str) -> list[str]:
+        """The members of the node's group; empty if it is in none."""
+        position = self.graph.ids.get_loc(node)
+        return next((self.graph.ids[group].tolist() for group in self.groups if position in group), [])
+
+    def next_to_review(self, skipped: Collection[str] = ()) -> str | None:
+        """The highest-ranked node that has no verdict and was not skipped."""
+        verdicts = self.verdicts
+        passed = {*verdicts.normal, *verdicts.anomalous, *verdicts.dismissed, *skipped}
+        return next(
+            (node for node in self.graph.ids[self.order[: len(passed) + 1]] if node not in passed), None
+        )

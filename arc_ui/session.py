@@ -1,0 +1,126 @@
+"""What a page needs: the open case and the selected node.
+
+    findings = open_case("Export")  # first in every page; see `arc_core.cases.Findings`
+    findings.graph, findings.labels, findings.result, findings.detector, findings.flagged, findings.kind
+    findings.verdicts.normal, findings.verdicts.table, findings.settings.cut, findings.checksums
+    findings.workspace.detector("arc")  # another fitted detector
+    export_case(findings.case)  # the bytes of a case file
+
+    selected_node(findings), select(node)  # shared by all pages; set it in a widget's callback
+    st.button("…", on_click=guarded(change))  # a callback that may raise WorkbenchError
+
+`arc_ui.controls` has the shared pickers, `arc_ui.text` shows the analyst's text safely, `arc_ui.waiting` runs
+slow work, and `arc_ui.canvas` draws the graph. A WorkbenchError that escapes a page is shown as plain text.
+"""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any
+
+import streamlit as st
+
+from arc_core.cases import Case, Findings, Workspace
+from arc_core.cases.settings import ARC_PLUS, LP_GAD
+from arc_core.errors import DeviceError, InputError, WorkbenchError
+from arc_core.samples import SAMPLES
+from arc_ui import workspaces
+from arc_ui.shell import enter_through_app, page
+from arc_ui.text import show_error
+from arc_ui.waiting import wait_for
+
+
+def open_case(title: str) -> Findings:
+    """The open case, scored. Without one, the page ends here, in an invitation to open one."""
+    with st.container(key="status"):
+        workspace = open_workspace()
+        if workspace:
+            method = workspace.case.settings.detector
+            fit = partial(workspace.detector, ARC_PLUS if method == LP_GAD else method)
+            wait_for(f"fit {workspace.case.id} {method}", fit)
+    if not workspace:
+        _invite(title)
+        st.stop()
+    return workspace.findings()
+
+
+def open_workspace() -> Workspace | None:
+    """The open case, not yet scored. Its id is kept in the address, which survives a refresh."""
+    enter_through_app()
+    if failure := st.session_state.pop("failure", None):
+        show_error(failure)
+    try:
+        if sample := st.query_params.get("sample"):
+            open_sample(sample)
+        case_id = st.session_state.get("case") or st.query_params.get("case")
+        if not case_id:
+            return None
+        case = Case(case_id)
+        workspace = workspaces.held(case) or wait_for(f"open {case.id}", partial(workspaces.load, case))
+    except WorkbenchError as error:
+        show_error(error)
+        st.query_params.pop("sample", None)
+        switch_to(None)
+        return None
+    switch_to(workspace.case)
+    return workspace
+
+
+def open_sample(name: str) -> None:
+    if name not in SAMPLES:
+        raise InputError(f"There is no sample {name!r}. Choose from: {', '.join(SAMPLES)}.")
+    workspace = wait_for(f"sample {name}", partial(Workspace.of_sample, SAMPLES[name]))
+    switch_to((workspaces.held(workspace.case) or workspaces.hold(workspace)).case)
+    st.query_params.pop("sample", None)
+
+
+def switch_to(case: Case | None) -> None:
+    """Make this the tab's open case."""
+    case_id = case.id if case else None
+    if st.session_state.get("case") != case_id:
+        st.session_state.update(case=case_id, selected=None, skipped=[])
+    if case_id is None:
+        st.query_params.pop("case", None)
+    elif st.query_params.get("case") != case_id:
+        st.query_params["case"] = case_id
+
+
+def selected_node(findings: Findings) -> str | None:
+    node = st.session_state.get("selected")
+    return node if node is not None and node in findings.graph.ids else None
+
+
+def select(node: str | None) -> None:
+    st.session_state["selected"] = node
+
+
+def guarded(callback: Callable[..., object]) -> Callable[..., None]:
+    """Callbacks run before the page does, so their errors are kept for it to show."""
+
+    @wraps(callback)
+    def call(*args: Any, **keywords: Any) -> None:
+        try:
+            callback(*args, **keywords)
+        except WorkbenchError as error:
+            st.session_state["failure"] = str(error)
+
+    return call
+
+
+def offer_the_cpu(error: DeviceError, then: Callable[[], None] = lambda: None) -> None:
+    def use_cpu() -> None:
+        Case(st.session_state["case"]).update(device="cpu")
+        then()
+
+    show_error(error)
+    st.button("Run on the CPU", type="primary", on_click=guarded(use_cpu))
+
+
+def _invite(title: str) -> None:
+    st.title(title)
+    with st.container(border=True, horizontal_alignment="center", key="invitation"):
+        st.subheader("No graph is open yet", anchor=False, text_alignment="center")
+        st.caption("Bring your own edge list, reopen a saved case, or try a sample.", text_alignment="center")
+        st.page_link(page("data"), label="Open your data")
+        with st.container(horizontal=True, horizontal_alignment="center"):
+            for name, sample in SAMPLES.items():
+                st.button(sample.title, on_click=st.query_params.update, kwargs={"sample": name})

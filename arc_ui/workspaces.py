@@ -1,0 +1,43 @@
+"""The cases that this server holds in memory. All tabs share them."""
+
+import gc
+from threading import RLock
+
+from arc_core.cases import Case, Workspace
+from arc_core.progress import Progress
+
+KEPT = 2  # older ones are read from disk again when needed
+
+_open: dict[Case, Workspace] = {}  # the last used last
+_lock = RLock()
+_reading = RLock()
+
+
+def held(case: Case) -> Workspace | None:
+    """The workspace, if it is in memory and no other server has changed its data."""
+    with _lock:
+        workspace = _open.get(case)
+        return hold(workspace) if workspace and workspace.data == case.data else None
+
+
+def load(case: Case, progress: Progress) -> Workspace:
+    with _reading:  # a refresh during a long read waits for that read
+        return held(case) or hold(Workspace.open(case, progress))
+
+
+def hold(workspace: Workspace) -> Workspace:
+    with _lock:
+        if _open.get(workspace.case, workspace) is not workspace:
+            release(workspace.case)
+        _open.pop(workspace.case, None)
+        _open[workspace.case] = workspace
+        for case in list(_open)[:-KEPT]:
+            release(case)
+    return workspace
+
+
+def release(case: Case) -> None:
+    with _lock:
+        if case in _open:
+            _open.pop(case).close()
+            gc.collect()  # a workspace and its findings refer to each other

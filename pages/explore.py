@@ -1,0 +1,3 @@
+from arc_ui.session import open_case
+
+findings = open_case("Explore")

@@ -1,0 +1,55 @@
+"""Chromium against a real server. Mark each module with `pytestmark = pytest.mark.browser`.
+
+`tab` is a page on a server that the tests share; `new_tab(fresh_server)` is one on a server just started.
+A test fails if its page contacts another host, throws in JavaScript, or ends on a Python exception.
+"""
+
+import shutil
+
+import pytest
+
+from tests.browser.harness import Server, Tab
+
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("home")) as running:
+        yield running
+
+
+@pytest.fixture
+def fresh_server(tmp_path):
+    with Server(tmp_path / "home") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_tab(chromium, monkeypatch):
+    tabs = []
+
+    def opened(server, theme="light"):
+        monkeypatch.setenv("ARC_GAD_HOME", str(server.home))  # so that a test can look into the cases
+        tabs.append(Tab(chromium, server, theme))
+        return tabs[-1]
+
+    yield opened
+    faults = [fault for tab in tabs for fault in tab.close()]
+    assert not faults
+
+
+@pytest.fixture
+def tab(new_tab, server):
+    return new_tab(server)

@@ -1,0 +1,105 @@
+"""A server of the app, and a browser tab on it."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+from arc_core.cases import Case
+
+APP = Path(__file__).resolve().parents[2] / "app.py"
+IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]'
+
+
+class Server:
+    def __init__(self, home):
+        self.home = home
+        home.mkdir(parents=True, exist_ok=True)
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        command = [sys.executable, "-m", "streamlit", "run", APP, "--server.headless=true"]
+        with (self.home / "server.log").open("a") as log:
+            self.process = subprocess.Popen(
+                [*command, f"--server.port={self.port}"],
+                cwd=self.home,  # the private defaults must hold from any folder
+                env=os.environ | {"ARC_GAD_HOME": str(self.home)},
+                stdout=log,
+                stderr=log,
+            )
+        while self.process.poll() is None:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            time.sleep(0.1)
+        raise RuntimeError((self.home / "server.log").read_text())
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+class Tab:
+    """`page` is the Playwright page."""
+
+    def __init__(self, browser, server, theme="light"):
+        self.server, self.faults = server, []
+        self.context = browser.new_context(viewport={"width": 1440, "height": 900}, color_scheme=theme)
+        self.context.set_default_timeout(60_000)
+        self.context.on("request", lambda request: self._check_host(request.url))
+        self.page = self.context.new_page()
+        self.page.on("websocket", lambda connection: self._check_host(connection.url))
+        self.page.on("pageerror", lambda error: self.faults.append(f"JavaScript: {error}"))
+
+    @property
+    def case(self):
+        return Case(parse_qs(urlsplit(self.page.url).query)["case"][0])
+
+    def open(self, path="/"):
+        self.page.goto(self.server.url + path)
+        self.page.get_by_test_id("stTopNavLink").first.wait_for()
+        return self.settle()
+
+    def go(self, title):
+        """Switch to a page through the navigation."""
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script has stayed at rest for a moment, with every click saved."""
+        quiet = 0
+        while quiet < 3:
+            busy = not self.page.locator(IDLE).count() or self.page.locator("[data-unsaved]").count()
+            quiet = 0 if busy else quiet + 1
+            self.page.locator(IDLE).wait_for()
+            self.page.locator("[data-unsaved]").first.wait_for(state="detached")
+            self.page.wait_for_timeout(120)
+        return self
+
+    def download(self, button):
+        with self.page.expect_download() as started:
+            button.click()
+        return Path(started.value.path()).read_bytes()
+
+    def close(self):
+        """Everything that went wrong in this tab."""
+        if self.page.get_by_test_id("stException").count():
+            self.faults.append((self.server.home / "server.log").read_text()[-3000:])
+        self.context.close()
+        return self.faults
+
+    def _check_host(self, url):
+        address = urlsplit(url)
+        if address.scheme not in ("blob", "data") and address.netloc != urlsplit(self.server.url).netloc:
+            self.faults.append(f"request to {url}")
