@@ -29,7 +29,7 @@ class ARC(Detector):
     def _score(self, marks: Marks, progress: Progress) -> Result:
         profile = self.profile
         context = profile.context(marks)
-        drift = profile.residual.drift(context).astype(float)
+        drift = profile.residual.drift(context).cpu().numpy().astype(float)
         if len(context.groups) > 1:  # each kind has its own scale
             for group in context.groups:
                 drift[group] /= max(np.mean(drift[group]), 1e-12)

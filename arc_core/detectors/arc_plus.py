@@ -1,38 +1,97 @@
-"""ARC (Liu et al., 2024): a node's score is its drift from the normal context in the residual view."""
+"""ARC+: ARC's in-context scoring over several views of a node, fused, and corrected by anomalous marks."""
 
 from __future__ import annotations
 
-import numpy as np
+from functools import partial
 
+import numpy as np
+import torch
+from torch import Tensor
+
+from arc_core import flagging
 from arc_core.detectors.base import Detector
 from arc_core.detectors.marks import Marks
 from arc_core.detectors.profile import Profile
 from arc_core.detectors.result import Result
+from arc_core.detectors.view import within
+from arc_core.nn import verdicts
+from arc_core.nn.fusion import SIGNALS
 from arc_core.progress import Progress, Step
 
 
 class ARCPlus(Detector):
-    """Anomalous marks are flagged, but teach it nothing.
+    """The default detector.
 
     >>> import arc_core
     >>> graph = arc_core.read_graph("sample_graphs/network/edges.csv")
-    >>> len(arc_core.ARC().fit(graph).score(normal=graph.ids[:10]).flagged(top=5))
-    5
+    >>> result = arc_core.ARCPlus().fit(graph).score(normal=graph.ids[:10], anomalous=graph.ids[10:11])
+    >>> graph.ids[10] in result.flagged().index
+    True
     """
 
     def _prepare(self, profile: Profile, progress: Progress) -> None:
-        progress(Step("Aligning features", 0))
+        progress(Step("Measuring the structure", 0))
+        _ = profile.features.structure
+        progress(Step("Summing up each node's activity", 0.2))
+        _ = profile.features.activity
+        progress(Step("Aligning features", 0.4))
         _ = profile.alignment
-        progress(Step("Comparing nodes with their neighbours", 0.5))
+        progress(Step("Comparing nodes with their neighbours", 0.6))
         _ = profile.residual
+        progress(Step("Building the other views", 0.8))
+        _ = profile.signals
 
     def _score(self, marks: Marks, progress: Progress) -> Result:
-        profile = self.profile
+        profile, signals = self.profile, self.profile.signals
         context = profile.context(marks)
-        drift = profile.residual.drift(context).astype(float)
-        if len(context.groups) > 1:  # each kind has its own scale
-            for group in context.groups:
-                drift[group] /= max(np.mean(drift[group]), 1e-12)
+        weights = self.network.fusion.weigh(signals.trust)
+        surprises = signals.surprises(context)
+        evidence: dict[str, Tensor] = {}
+        for name, weight in weights.items():
+            evidence[SIGNALS[name]] = weight * surprises[name] + evidence.get(SIGNALS[name], 0)
+        scores = torch.stack(list(evidence.values())).sum(0)
+        if len(marks.anomalous):
+            scores, learnt = self._heed(marks, scores, list(surprises.values()))
+            kept = scores * (1 - learnt) / torch.stack(list(evidence.values())).sum(0)
+            evidence = {name: part * kept for name, part in evidence.items()} | {"verdicts": scores * learnt}
         return Result(
-            "ARC+", profile, marks, context, {"residual": profile.residual}, {"residual": drift}, drift
+            "ARC+",
+            profile,
+            marks,
+            context,
+            signals.views,
+            {name: part.cpu().numpy() for name, part in evidence.items()},
+            scores.cpu().numpy().astype(float),
         )
+
+    def _heed(self, marks: Marks, label_free: Tensor, surprises: list[Tensor]) -> tuple[Tensor, Tensor]:
+        """Scores that take the anomalous marks into account, and the share of each that is due to them."""
+        profile = self.profile
+        scores, learnt = label_free.clone(), torch.zeros_like(label_free)
+        near = verdicts.proximity(profile.adjacency, torch.as_tensor(marks.anomalous, device=self.device))
+        for number, group in enumerate(profile.features.groups):
+            normal, anomalous = (
+                torch.as_tensor(within(group, marked), device=self.device)
+                for marked in (marks.normal, marks.anomalous)
+            )
+            if not len(anomalous):
+                continue
+            level = label_free[group].log()
+            prior = verdicts.standardised(level)
+            traits = profile.traits[number]
+            chosen, _ = verdicts.telling(traits, normal, anomalous)
+            oddness = verdicts.standardised(torch.stack([values[group] for values in surprises]).sqrt_())
+            seen = torch.cat([prior[None], oddness, traits.read(chosen)])
+            opinions = {
+                "label-free": prior,
+                "direction": verdicts.direction(seen, normal, anomalous),
+                "likeness": verdicts.likeness(seen, normal, anomalous),
+                "proximity": verdicts.standardised(near[group]),
+            }
+            weights = verdicts.combine(opinions, normal, anomalous)
+            parts = torch.stack([weights[name] * opinion for name, opinion in opinions.items()])
+            # Back on the label-free scale, so that a score cut keeps its meaning.
+            scores[group] = (level.mean() + level.std(correction=0) * 4 * torch.asinh(parts.sum(0) / 4)).exp()
+            raising = parts.clamp(min=0)
+            learnt[group] = raising[1:].sum(0) / raising.sum(0).clamp(min=1e-9)
+        return scores, learnt

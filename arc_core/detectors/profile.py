@@ -10,17 +10,20 @@ import torch
 from torch import Tensor
 
 from arc_core.detectors.marks import Marks
+from arc_core.detectors.signals import Signals
 from arc_core.detectors.suggestions import typical_rows
 from arc_core.detectors.view import Context, View, members
 from arc_core.features import Feature, GraphFeatures
-from arc_core.graph import Graph
-from arc_core.nn.alignment import Alignment, align, smoothness
+from arc_core.graph import Graph, Role
+from arc_core.nn.alignment import Alignment, align, project, smoothness
 from arc_core.nn.encoder import propagate, temper
 from arc_core.nn.network import ARCNetwork
-from arc_core.nn.sparse import to_tensor
+from arc_core.nn.sparse import neighbour_mean, to_tensor
+from arc_core.nn.verdicts import Traits, standardised
 
 FEW_COLUMNS = 3  # with fewer than this, the node table alone gives the encoder too little to compare
 SUGGESTION_AXES = 8
+TERM_COMPONENTS = 24
 
 
 class Profile:
@@ -37,8 +40,10 @@ class Profile:
         """The features that are aligned, along with the wide terms."""
         features = self.features
         described = features.terms is not None or len(features.table) >= FEW_COLUMNS
-        own = features.table + (features.activity if self.graph.edges.roles or not described else [])
-        return own if described else own + features.structure
+        if not described:
+            return features.table + features.activity + features.structure
+        edge_columns = self.graph.edges.columns(Role.NUMBER, Role.DATE, Role.CATEGORY)
+        return features.table + (features.activity if edge_columns else [])
 
     @property
     def input_names(self) -> list[str]:
@@ -63,9 +68,39 @@ class Profile:
         return View(self.network.encoder.embed(self.steps()), self.network.attention)
 
     @cached_property
+    def attributes(self) -> Tensor:
+        """The node table alone, projected as in the alignment."""
+        table, terms = self.features.table, self.features.terms
+        if len(self.inputs) == len(table):
+            return self.alignment.values
+        width = self.network.architecture.widths[0]
+        return project(self.features.scaled(table), terms and terms.values, width, self.device, self.seed)[0]
+
+    @cached_property
+    def signals(self) -> Signals:
+        return Signals(self)
+
+    @cached_property
+    def measures(self) -> Tensor:
+        """Nodes x `features.named`, scaled; then the leading components of the wide terms, if there are any."""
+        measures = torch.from_numpy(self.features.scaled(self.features.named)).to(self.device)
+        if self.features.terms is None:
+            return measures
+        return torch.cat([measures, _leading(self.attributes, TERM_COMPONENTS)], dim=1)
+
+    @cached_property
+    def traits(self) -> list[Traits]:
+        """For each kind of node, the measures and then their means over the neighbours."""
+        around = neighbour_mean(self.adjacency, self.measures.contiguous())
+        return [
+            Traits(standardised(torch.cat([self.measures[group].T, around[group].T])))
+            for group in self.features.groups
+        ]
+
+    @cached_property
     def column_smoothness(self) -> pd.Series:
         """Eq. 2 for the named features as the detectors scale them, least smooth first. Constant ones are left out."""
-        named = self.features.table + self.features.activity + self.features.structure
+        named = self.features.named
         values = self.features.scaled(named)
         scores = smoothness(torch.from_numpy(values).to(self.device), self.adjacency).cpu().numpy()
         return pd.Series(scores, [feature.name for feature in named])[values.any(0)].sort_values()
@@ -73,8 +108,7 @@ class Profile:
     @cached_property
     def suggestions(self) -> list[np.ndarray]:
         """Typical nodes of each kind."""
-        values = self.alignment.values
-        leading = values[:, values.var(0).argsort(descending=True)[:SUGGESTION_AXES]]
+        leading = _leading(self.alignment.values, SUGGESTION_AXES)
         size = torch.linalg.vector_norm(self.residual.embeddings, dim=1, keepdim=True)
         points = torch.cat([leading, size], dim=1).cpu().numpy()
         return [np.arange(len(points))[group][typical_rows(points[group])] for group in self.features.groups]
@@ -90,3 +124,7 @@ class Profile:
                 marked = unmarked if len(unmarked) else suggested
             examples.append(marked)
         return Context(self.features.groups, examples)
+
+
+def _leading(components: Tensor, count: int) -> Tensor:
+    return components[:, components.square().sum(0).argsort(descending=True)[:count]]

@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 COUNT = 10
-TYPICAL_SHARE = 0.8
+TYPICAL_SHARE = 0.95
 
 
 def typical_rows(points: np.ndarray) -> np.ndarray:
     """Rows that stand for the bulk of the points, the most central first.
 
-    The outer fifth is dropped, the rest is halved again and again along its widest axis, and each cell
+    The outermost are dropped, the rest is halved again and again along its widest axis, and each cell
     gives the row nearest to its mean. Nothing is random, so the order of the rows does not matter.
     """
     remoteness = _distances(points)

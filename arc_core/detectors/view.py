@@ -31,19 +31,28 @@ def members(group: Rows, positions: np.ndarray) -> np.ndarray:
     return group[np.searchsorted(group, positions).clip(max=len(group) - 1)] == positions
 
 
+def within(group: Rows, positions: np.ndarray) -> np.ndarray:
+    """Those of the positions that are in the group, as row numbers within it."""
+    return (
+        positions
+        if isinstance(group, slice)
+        else np.searchsorted(group, positions[members(group, positions)])
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class View:
     embeddings: Tensor
     attention: Attention
 
-    def drift(self, context: Context) -> np.ndarray:
+    def drift(self, context: Context) -> Tensor:
         """Each node's distance from its reconstruction. An example is reconstructed from the other examples."""
         drifts = self.embeddings.new_empty(len(self.embeddings))
         for group, examples in zip(context.groups, context.examples, strict=True):
             known = self.embeddings[examples]
             drifts[group] = self.attention.drift(self.embeddings[group], known)
             drifts[examples] = torch.linalg.vector_norm(known - self.attention.among(known) @ known, dim=1)
-        return drifts.cpu().numpy()
+        return drifts
 
     def weights(self, positions: np.ndarray, context: Context) -> Tensor:
         """Attention from these nodes to all of `context.positions`; zero across kinds."""

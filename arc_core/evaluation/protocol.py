@@ -52,9 +52,14 @@ def draw_marks(labels: pd.Series, normal: int, anomalous: int, seed: int) -> Dra
     """Random marks of each class, the normal ones first. At least one node of each class stays unmarked."""
     rng = np.random.default_rng(seed)
     drawn = []
-    for name, ids, count in (("normal", labels.index[~labels], normal), ("anomalous", labels.index[labels], anomalous)):
+    for name, ids, count in (
+        ("normal", labels.index[~labels], normal),
+        ("anomalous", labels.index[labels], anomalous),
+    ):
         if len(ids) <= count:
-            raise InputError(f"Drawing {count} {name} marks needs more than the {len(ids)} labelled {name} nodes.")
+            raise InputError(
+                f"Drawing {count} {name} marks needs more than the {len(ids)} labelled {name} nodes."
+            )
         drawn.append(ids[rng.choice(len(ids), count, replace=False)].tolist())
     return drawn[0], drawn[1]
 

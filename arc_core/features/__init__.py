@@ -35,6 +35,14 @@ class GraphFeatures:
         return structure_features(self.graph)
 
     @cached_property
+    def named(self) -> list[Feature]:
+        """All that can be put to the analyst in words."""
+        named = self.table + self.activity + self.structure
+        if self.terms is not None:
+            named.append(Feature("terms present", np.diff(self.terms.values.indptr), Unit.COUNT))
+        return named
+
+    @cached_property
     def groups(self) -> list[Rows]:
         """The rows of each kind of node. Nodes are only ever compared within their group."""
         if (kinds := self.graph.kinds) is None:

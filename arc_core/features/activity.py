@@ -51,7 +51,8 @@ class _Side:
 
 def activity_features(graph: Graph) -> list[Feature]:
     two_way = graph.directed and graph.kinds is None
-    if not two_way and not graph.edges.roles and len(graph.sources) == graph.num_edges:
+    columns = graph.edges.columns(Role.NUMBER, Role.DATE, Role.CATEGORY)
+    if not two_way and not columns and (graph.sources != graph.targets).sum() == graph.num_edges:
         return []  # the rows say nothing that the structure does not
     if two_way:
         sides = [
@@ -62,7 +63,7 @@ def activity_features(graph: Graph) -> list[Feature]:
         sides = [_Side("", np.concatenate([graph.sources, graph.targets]), graph.num_nodes, both_ends=True)]
 
     features = list(_counts(graph, sides))
-    for name in graph.edges.columns(Role.NUMBER, Role.DATE, Role.CATEGORY):
+    for name in columns:
         column, role = graph.edges.frame[name], graph.edges.roles[name]
         if role is Role.CATEGORY:
             made = _mix(name, column, sides)

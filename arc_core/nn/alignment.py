@@ -9,7 +9,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from arc_core.nn.sparse import to_tensor
+from arc_core.nn.sparse import degrees_of, to_tensor
 
 EXACT_UP_TO = 256  # columns; wider input is first narrowed by subspace iteration
 OVERSAMPLING = 16
@@ -80,8 +80,8 @@ def project(
 
 def smoothness(values: Tensor, adjacency: Tensor) -> Tensor:
     """Eq. 2 on min-max scaled columns: minus the mean squared difference across an edge."""
-    degrees = adjacency.crow_indices().diff()
-    laplacian = (adjacency @ values.contiguous()).neg_().addcmul_(values, degrees[:, None].float())
+    degrees = degrees_of(adjacency)
+    laplacian = (adjacency @ values.contiguous()).neg_().addcmul_(values, degrees[:, None])
     energy = 2 * laplacian.mul_(values).sum(0) / degrees.sum().clamp(min=1)
     extent = values.amax(0) - values.amin(0)
     return -energy.clamp(min=0) / extent.square().clamp(min=1e-30)

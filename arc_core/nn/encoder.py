@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from arc_core.nn.chunks import chunks
+from arc_core.nn.sparse import degrees_of, neighbour_mean
 
 
 def propagate(features: Tensor, adjacency: Tensor, hops: int) -> list[Tensor]:
@@ -15,13 +16,12 @@ def propagate(features: Tensor, adjacency: Tensor, hops: int) -> list[Tensor]:
 
     Ã has self-loops, which suit sparse graphs; the mean has none, which suits dense ones.
     """
-    degrees = adjacency.crow_indices().diff()[:, None].float()
-    weight = (degrees + 1).rsqrt()
+    weight = (degrees_of(adjacency)[:, None] + 1).rsqrt()
     steps = [features]
     for _ in range(hops):
         weighted = steps[-1] * weight
         steps.append(torch.addmm(weighted, adjacency, weighted).mul_(weight))
-    return [*steps, (adjacency @ features).div_(degrees.clamp(min=1))]
+    return [*steps, neighbour_mean(adjacency, features)]
 
 
 def temper(features: Tensor) -> Tensor:

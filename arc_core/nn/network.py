@@ -1,4 +1,4 @@
-"""The ARC network, and its weights on disk."""
+"""The pretrained parts of ARC and ARC+, and their weights on disk."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from torch import nn
 from arc_core.errors import WeightsError
 from arc_core.nn.attention import CrossAttention
 from arc_core.nn.encoder import ResidualEncoder
+from arc_core.nn.fusion import Fusion
 
 REMEDY = "Install ARC Workbench again, or make new weights with `arc-gad pretrain FOLDER`."
 
@@ -36,6 +37,7 @@ class ARCNetwork(nn.Module):
             torch.default_generator.manual_seed(seed)
             self.encoder = ResidualEncoder(architecture.widths)
         self.attention = CrossAttention((architecture.hops + 1) * architecture.widths[-1])
+        self.fusion = Fusion()
 
     @property
     def checksum(self) -> str:

@@ -1,4 +1,4 @@
-"""SciPy's sparse matrices as torch tensors."""
+"""SciPy's sparse matrices as torch tensors, and averaging over neighbours."""
 
 import warnings
 
@@ -17,3 +17,12 @@ def to_tensor(matrix: sparse.csr_array, device: torch.device) -> Tensor:
             matrix.shape,
             check_invariants=False,
         ).to(device)
+
+
+def degrees_of(adjacency: Tensor) -> Tensor:
+    return adjacency.crow_indices().diff().float()
+
+
+def neighbour_mean(adjacency: Tensor, values: Tensor) -> Tensor:
+    """Each node's mean over its neighbours' rows; zero for a node without any."""
+    return (adjacency @ values).div_(degrees_of(adjacency).clamp(min=1)[:, None])

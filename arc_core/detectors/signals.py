@@ -1,0 +1,94 @@
+"""ARC+'s measures of oddness, before they are fused."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from arc_core.detectors.view import Context, View
+from arc_core.features import Feature
+from arc_core.nn.affinity import Affinity, affinity, sketch
+from arc_core.nn.attention import NearestAttention
+from arc_core.nn.sparse import neighbour_mean
+from arc_core.nn.surprise import surprise
+
+if TYPE_CHECKING:
+    from arc_core.detectors.profile import Profile
+
+TYPICAL_MARKS = 6  # the suggested typical nodes together weigh as much as this many normal marks
+REACH = 1.0  # of a view's total variance
+RIDGE = 0.2
+TRUSTED_WIDTH = 8  # a view with this many columns counts half
+SMALL_GROUP_PAIRS = 10  # damps the clustering of nodes with few neighbours
+
+
+class Signals:
+    """Five signals are drifts from the normal context. Cohesion and affinity need no context."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.groups = profile.features.groups
+        self.affinities = _affinities(profile)
+        self.views = {"residual": profile.residual}
+        for name, embeddings in _embeddings(profile).items():
+            if embeddings.shape[1] and (variance := float(embeddings.square().mean(0).sum())) > 1e-9:
+                self.views[name] = View(embeddings, NearestAttention(REACH * variance))
+
+        degrees, triangles = (feature.values for feature in profile.features.structure[:2])
+        cohesion = triangles / (degrees * (degrees - 1) / 2 + SMALL_GROUP_PAIRS)
+        self._fixed = {name: found.evidence for name, found in self.affinities.items()}
+        if cohesion.any():
+            self._fixed["cohesion"] = torch.from_numpy(cohesion.astype(np.float32)).to(profile.device)
+        self._fixed_surprises = {name: surprise(raw, self.groups) for name, raw in self._fixed.items()}
+        widths = {name: view.embeddings.shape[1] for name, view in self.views.items()}
+        self.trust = {name: width / (width + TRUSTED_WIDTH) for name, width in widths.items()}
+        self.trust |= dict.fromkeys(self._fixed, 1.0)
+        self.trust |= {name: found.trust for name, found in self.affinities.items()}
+
+        self._typical = Context(self.groups, profile.suggestions)
+        self.typical_drifts = {name: view.drift(self._typical) for name, view in self.views.items()}
+        self._typical_surprises = {
+            name: surprise(raw, self.groups) for name, raw in self.typical_drifts.items()
+        }
+
+    def surprises(self, context: Context) -> dict[str, Tensor]:
+        """How rare each node is by each signal.
+
+        A few marks can be wrong or all alike, so the surprise among typical nodes is mixed in.
+        """
+        surprises = {name: surprise(view.drift(context), self.groups) for name, view in self.views.items()}
+        for group, examples in zip(self.groups, context.examples, strict=True):
+            share = TYPICAL_MARKS / (TYPICAL_MARKS + len(examples))
+            for name, found in surprises.items():
+                found[group] = torch.lerp(found[group], self._typical_surprises[name][group], share)
+        return surprises | self._fixed_surprises
+
+
+def _embeddings(profile: Profile) -> dict[str, Tensor]:
+    adjacency, features = profile.adjacency, profile.features
+    return {
+        "attributes": profile.attributes,
+        "neighbourhood": neighbour_mean(adjacency, neighbour_mean(adjacency, profile.alignment.values)),
+        "structure": _decorrelated(profile, features.structure),
+        "activity": _decorrelated(profile, features.activity),
+    }
+
+
+def _decorrelated(profile: Profile, features: list[Feature]) -> Tensor:
+    """Whitened, so that five columns that all say "busy" count once, and an odd combination counts more."""
+    values = torch.from_numpy(profile.features.scaled(features)).to(profile.device)
+    variances, axes = torch.linalg.eigh((values.T @ values).double() / len(values))
+    return values @ (axes * (variances + RIDGE).rsqrt()).float()
+
+
+def _affinities(profile: Profile) -> dict[str, Affinity]:
+    attributes, terms = profile.attributes, profile.features.terms
+    if attributes.shape[1] < 3:
+        return {}
+    detailed = attributes if terms is None else sketch(terms.values, profile.device, profile.seed)
+    return {
+        "near affinity": affinity(detailed, profile.adjacency, hops=1),
+        "far affinity": affinity(attributes / attributes.std(0), profile.adjacency, hops=2),
+    }

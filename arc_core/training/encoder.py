@@ -1,0 +1,82 @@
+"""Trains the encoder and the attention by Eq. 6, on sampled rows of features that are propagated once."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from sklearn.metrics import roc_auc_score
+from torch import Tensor
+
+from arc_core.nn.attention import cosine_margin_loss
+from arc_core.nn.network import ARCNetwork
+from arc_core.progress import Progress, Step
+
+CONTEXT = 10
+QUERIES_PER_CLASS = 128
+MARGIN = 0.0
+LEARNING_RATE = 2e-5
+WEIGHT_DECAY = 5e-5
+VALIDATION_DRAWS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The labelled nodes of one graph, as the encoder sees them."""
+
+    steps: Tensor  # steps x nodes x features
+    normal: np.ndarray
+    anomalous: np.ndarray
+
+    def episode(self, network: ARCNetwork, rng: np.random.Generator) -> tuple[Tensor, Tensor, Tensor]:
+        """Embeddings, reconstructions and labels of as many normal as anomalous queries."""
+        normal = rng.choice(self.normal, CONTEXT + QUERIES_PER_CLASS)
+        embeddings = network.encoder(
+            self.steps[:, np.r_[normal, rng.choice(self.anomalous, QUERIES_PER_CLASS)]]
+        )
+        context, queries = embeddings[:CONTEXT], embeddings[CONTEXT:]
+        labels = torch.arange(len(queries), device=queries.device) >= QUERIES_PER_CLASS
+        return queries, network.attention(queries, context) @ context, labels
+
+
+def train_encoder(
+    network: ARCNetwork,
+    taught: list[Rows],
+    held_out: list[Rows],
+    epochs: int,
+    seed: int,
+    progress: Progress,
+) -> list[float]:
+    """Leave the network at its best trained epoch, and return the held-out AUROC of each, untrained first.
+
+    The loss is a cosine but the score is a distance, so it is the score that picks the epoch.
+    """
+    rng = np.random.default_rng(seed)
+    parameters = [*network.encoder.parameters(), *network.attention.parameters()]
+    optimiser = torch.optim.AdamW(parameters, LEARNING_RATE, weight_decay=WEIGHT_DECAY)
+    curve, best = [_validate(network, held_out, seed)], deepcopy(network.state_dict())
+    for epoch in range(1, epochs + 1):
+        loss = torch.stack(
+            [cosine_margin_loss(*rows.episode(network, rng), MARGIN) for rows in taught]
+        ).mean()
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        curve.append(_validate(network, held_out, seed))
+        if curve[-1] == max(curve[1:]):
+            best = deepcopy(network.state_dict())
+        progress(Step("Training the encoder", epoch / epochs, loss.item()))
+    network.load_state_dict(best)
+    return curve
+
+
+@torch.no_grad()
+def _validate(network: ARCNetwork, held_out: list[Rows], seed: int) -> float:
+    rng = np.random.default_rng(seed)  # the same episodes at every epoch
+    episodes = (rows.episode(network, rng) for rows in held_out for _ in range(VALIDATION_DRAWS))
+    scores = [
+        roc_auc_score(odd.cpu(), (queries - rebuilt).norm(dim=1).cpu()) for queries, rebuilt, odd in episodes
+    ]
+    return 100 * float(np.mean(scores))
