@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 SMALL = 80  # components up to this size are laid out from all their distances, many at a time
 PIVOTS = 30
 LINK_LENGTH = 2.2  # in small components
-EVENNESS = 0.5  # how far a large component is moved from its force layout towards an evenly filled disc
+EVENNESS = 0.35  # how far a large component is moved from its force layout towards an evenly filled disc
 
 
 def lay_out(adjacency: sparse.csr_array) -> np.ndarray:
@@ -60,7 +60,8 @@ def _large_component(adjacency: sparse.csr_array, rng: np.random.Generator) -> n
     reach = np.hypot(*points.T)[:, None]
     # Long tails would leave the bulk of the graph a speck in the middle.
     points *= np.tanh(reach / np.quantile(reach, 0.9)) / np.maximum(reach, 1e-9)
-    return ((1 - EVENNESS) * points + EVENNESS * _even_disc(points)) * 1.25 * np.sqrt(size)
+    points = ((1 - EVENNESS) * points + EVENNESS * _even_disc(points)) * 1.25 * np.sqrt(size)
+    return _separated(points + rng.normal(0, 0.4, points.shape), rng, 1.25)  # the noise hides the disc's grid
 
 
 def _pivot_mds(adjacency: sparse.csr_array, rng: np.random.Generator) -> np.ndarray:
@@ -126,15 +127,15 @@ def _packed(radii: np.ndarray) -> np.ndarray:
     return centres
 
 
-def _separated(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Push apart the pairs that are closer than 1."""
+def _separated(points: np.ndarray, rng: np.random.Generator, gap: float = 1) -> np.ndarray:
+    """Push apart the pairs that are closer than `gap`."""
     spots = points[:, 0] + 1j * points[:, 1] + 0.01 * _directions((len(points),), rng)
     for _ in range(25):
-        first, second = KDTree(spots.view(float).reshape(-1, 2)).query_pairs(1, output_type="ndarray").T
+        first, second = KDTree(spots.view(float).reshape(-1, 2)).query_pairs(gap, output_type="ndarray").T
         if not len(first):
             break
         offsets = spots[first] - spots[second]
-        push = offsets * (1.1 / np.abs(offsets) - 1) / 2
+        push = offsets * (1.1 * gap / np.abs(offsets) - 1) / 2
         np.add.at(spots, first, push)
         np.subtract.at(spots, second, push)
     return spots.view(float).reshape(-1, 2)

@@ -54,9 +54,15 @@ class Scene:
         drawn = self.points.tobytes() + self.links.tobytes() + "\n".join(self.ids).encode()
         return hashlib.sha256(drawn).hexdigest()[:16]
 
-    def indices(self, positions: np.ndarray) -> np.ndarray:
-        """Where those of these nodes that are drawn stand in the scene."""
-        return np.flatnonzero(np.isin(self.positions, positions))
+    def links_of(self, index: int) -> np.ndarray:
+        """All of one node's links within the scene, whether they are among `links` or not."""
+        graph, position = self.graph, self.positions[index]
+        near = np.flatnonzero(np.isin(self.positions, graph.neighbours(position)))
+        outward = np.column_stack([np.full(len(near), index), near])
+        if not graph.directed or not len(near):
+            return outward
+        both = np.concatenate([outward, outward[:, ::-1]])
+        return both[graph.arcs[self.positions[both[:, 0]], self.positions[both[:, 1]]]]
 
 
 class Stage:
@@ -64,15 +70,15 @@ class Stage:
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self._scene: Scene | None = None
+        self.current: Scene | None = None
         self._lock = Lock()
 
     def scene(self, wanted: np.ndarray, scores: np.ndarray, selected: int | None = None) -> Scene:
         """`wanted` are the positions that matter, the most important first. `selected` is always drawn."""
         with self._lock:
-            if self._scene is None or not _serves(self._scene, wanted[: PART_CENTRES // 2], selected):
-                self._scene = Scene.of(self.graph, self._positions(wanted, scores, selected))
-            return self._scene
+            if self.current is None or not _serves(self.current, wanted[: PART_CENTRES // 2], selected):
+                self.current = Scene.of(self.graph, self._positions(wanted, scores, selected))
+            return self.current
 
     def _positions(self, wanted: np.ndarray, scores: np.ndarray, selected: int | None) -> np.ndarray:
         if self.graph.num_nodes <= MAX_NODES:

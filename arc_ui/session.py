@@ -89,8 +89,9 @@ def selected_node(findings: Findings) -> str | None:
     return node if node is not None and node in findings.graph.ids else None
 
 
-def select(node: str | None) -> None:
-    st.session_state["selected"] = node
+def select(node: str | None, *, with_group: bool = False) -> None:
+    """`with_group` has Explore review the node's whole group as one."""
+    st.session_state.update(selected=node, with_group=with_group)
 
 
 def guarded(callback: Callable[..., object]) -> Callable[..., None]:

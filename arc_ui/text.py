@@ -6,6 +6,7 @@ of select boxes are safe as they are.
 """
 
 import html
+import math
 import re
 
 import streamlit as st
@@ -29,3 +30,8 @@ def show_error(error: Exception | str) -> None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def percentile_text(percentile: float) -> str:
+    """Rounded down, since no node scores above all nodes."""
+    return f"{math.floor(10 * percentile) / 10:.1f}"

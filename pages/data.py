@@ -1,3 +1,25 @@
+import streamlit as st
+
+from arc_ui.data.intake import new_case
+from arc_ui.data.library import samples, saved
+from arc_ui.data.report import report
 from arc_ui.session import open_workspace
 
-workspace = open_workspace()
+with st.container(key="status"):
+    open_workspace()
+
+st.title("ARC Workbench", anchor=False)
+st.markdown(
+    ":gray[Bring a list of who paid, called, rated or followed whom. Click a few nodes that you know to be "
+    "fine, and get the unusual ones, with reasons. Nothing leaves this computer.]"
+)
+left, right = st.columns([1, 2], gap="medium")
+with right:
+    reading = st.container(key="reading")
+with left:
+    new_case(reading)
+with right:
+    if workspace := open_workspace():
+        report(workspace)
+    samples()
+    saved(workspace)

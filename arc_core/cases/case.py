@@ -127,25 +127,12 @@ class Case:
         with storage.transaction(self._database) as database:
             return self._read_verdicts(database)
 
-    def record(
-        self, verdicts: Mapping[str, Verdict], *, note: str | None = None, reviewed: bool = False
-    ) -> None:
-        """Save verdicts as one step. Without `note`, the nodes keep their notes."""
-        with storage.transaction(self._database, write=True) as database:
-            before, nodes = self._read_verdicts(database), list(verdicts)
-            entries = [
-                (node, str(Verdict(verdicts[node])), old_note if note is None else note)
-                for node, old, old_note in zip(nodes, before.of(nodes), before.notes(nodes), strict=True)
-                if verdicts[node] != old or note not in (None, old_note)
-            ]
-            if entries:
-                _append(database, datetime.now(UTC), reviewed, entries)
+    def record(self, verdicts: Mapping[str, Verdict], *, reviewed: bool = False) -> None:
+        """Save verdicts as one step. The nodes keep their notes."""
+        self._change("verdict", {node: str(Verdict(verdict)) for node, verdict in verdicts.items()}, reviewed)
 
-    def annotate(self, node: str, note: str) -> None:
-        with storage.transaction(self._database, write=True) as database:
-            before = self._read_verdicts(database)
-            if note != before.notes([node]).item():
-                _append(database, datetime.now(UTC), False, [(node, before.of([node]).item(), note)])
+    def annotate(self, nodes: Iterable[str], note: str) -> None:
+        self._change("note", dict.fromkeys(nodes, note), reviewed=False)
 
     def undo(self) -> list[str]:
         """Take back the last step, and return its nodes."""
@@ -161,6 +148,15 @@ class Case:
         with storage.transaction(self._database, write=True) as database:
             for step in steps:
                 _append(database, *step)
+
+    def _change(self, column: str, values: dict[str, str], reviewed: bool) -> None:
+        with storage.transaction(self._database, write=True) as database:
+            before = (
+                self._read_verdicts(database).table[["verdict", "note"]].reindex(list(values), fill_value="")
+            )
+            after = before.assign(**{column: list(values.values())})
+            if entries := list(after[after[column] != before[column]].itertuples(name=None)):
+                _append(database, datetime.now(UTC), reviewed, entries)
 
     def _read_verdicts(self, database: sqlite3.Connection) -> Verdicts:
         (last,) = database.execute("SELECT max(step) FROM steps").fetchone()

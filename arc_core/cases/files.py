@@ -37,6 +37,14 @@ class Files:
         return Files(edges, single.get("nodes"), single.get("labels"))
 
 
+def files_at(typed: str) -> list[Path]:
+    """The path as typed or pasted; a `*` in the file's name stands for any text."""
+    if not (text := typed.strip().strip("\"'")):
+        return []
+    path = Path(os.path.expanduser(text))  # noqa: PTH111  (Path.expanduser raises on an unknown user)
+    return sorted(path.parent.glob(re.sub(r"\*+", "*", path.name))) or [path] if "*" in path.name else [path]
+
+
 def keep(source: Source, folder: Path) -> Path:
     """Copy a file to `folder/<its SHA-256>/<its name>`."""
     if isinstance(source, Path) and source.parent.parent == folder:

@@ -15,6 +15,7 @@ from arc_core.cases.settings import Settings
 from arc_core.cases.verdicts import Verdicts
 from arc_core.graph import Graph
 from arc_core.groups import connected_groups
+from arc_core.scene import PART_CENTRES, Scene
 
 if TYPE_CHECKING:
     from arc_core.cases.workspace import Workspace
@@ -102,4 +103,58 @@ class Findings:
         passed = {*verdicts.normal, *verdicts.anomalous, *verdicts.dismissed, *skipped}
         return next(
             (node for node in self.graph.ids[self.order[: len(passed) + 1]] if node not in passed), None
+        )
+
+    @cached_property
+    def suggestions(self) -> list[str]:
+        """The typical nodes that stand in for normal marks."""
+        result = self.result
+        return self.graph.ids[np.setdiff1d(result.examples.positions, result.marks.normal)].tolist()
+
+    @property
+    def suggestions_of_kind(self) -> list[str]:
+        graph = self.graph
+        if graph.kinds is None:
+            return self.suggestions
+        return [node for node in self.suggestions if graph.kinds[graph.ids.get_loc(node)] == self.kind]
+
+    @cached_property
+    def candidates(self) -> list[str]:
+        """LP-GAD's stand-ins for anomalous marks that still await a verdict."""
+        verdicts = self.verdicts.of(list(self.result.provisional))
+        return verdicts.index[verdicts == ""].tolist()
+
+    @property
+    def cut_score(self) -> float | None:
+        """Where the cut lies among the scores; None if it flags nothing by count."""
+        cut = self.settings.cut
+        if cut.top is None and cut.share is None:
+            return self.result.cut if cut.above is None else cut.above
+        by_score = self.flagged.loc[~self.flagged["node"].isin(self.verdicts.anomalous), "score"]
+        return float(by_score.min()) if len(by_score) else None
+
+    def find(self, text: str) -> str | None:
+        """The node with this id; failing that, the highest-ranked one whose id contains the text."""
+        ids, order = self.graph.ids, self.result.order
+        if text in ids:
+            return text
+        matches = order[np.asarray(ids.str.contains(text.strip(), case=False, regex=False))[order]]
+        return ids[matches[0]] if len(matches) else None
+
+    def heat(self, positions: np.ndarray) -> np.ndarray:
+        """Scores for colouring: 0 for the lower three quarters, 0.6 at the cut, 1 at the top."""
+        values, order = self.result.values, self.order
+        last_flagged = min(max(len(self.flagged) - 1, 1), len(order) // 8)
+        anchors = values[order[[max(len(order) // 4, 1) % len(order), last_flagged, 0]]]
+        if anchors[0] == anchors[2]:
+            return np.zeros(len(positions))
+        return np.interp(values[positions], anchors, [0, 0.6, 1])
+
+    def scene(self, node: str | None = None) -> Scene:
+        """What to draw of the graph; it includes `node`."""
+        verdicts, ids = self.verdicts, self.graph.ids
+        marks = ids.get_indexer([*verdicts.anomalous, *verdicts.normal][: PART_CENTRES // 4])
+        wanted = pd.unique(np.concatenate([marks, self.order[:PART_CENTRES]]))
+        return self.workspace.stage.scene(
+            wanted, self.result.values, None if node is None else ids.get_loc(node)
         )

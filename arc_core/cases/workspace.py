@@ -96,6 +96,9 @@ class Workspace:
         table = self.graph.nodes if end is None else self.graph.edges
         if column is None or column not in table.columns(Role.LABEL):
             return self._file_labels
+        return self.column_labels(column, end)
+
+    def column_labels(self, column: str, end: str | None) -> pd.Series:
         if (column, end) not in self._column_labels:
             self._column_labels[column, end] = labels_from(self.graph, column, end)
         return self._column_labels[column, end]
@@ -131,6 +134,11 @@ class Workspace:
             findings = Findings(self, settings, verdicts, method, detector, result, outdated)
             self._findings = saved, findings
             return findings
+
+    @property
+    def trained(self) -> Result | None:
+        """The result of the last LP-GAD run that finished."""
+        return self._results[LP_GAD][2] if LP_GAD in self._results else None
 
     def train(self) -> None:
         """Start LP-GAD in the background, on the present marks and arguments."""

@@ -1,0 +1,54 @@
+"""The facts about one node, in the analyst's own columns and units."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from arc_core.cases.findings import Findings
+from arc_core.features import Feature, Unit
+from arc_core.graph import Graph, Role
+
+
+def comparison(findings: Findings, node: str) -> pd.DataFrame:
+    """The node's values as text, beside the typical value of its neighbours and of the normal examples."""
+    graph, result = findings.graph, findings.result
+    position = graph.ids.get_loc(node)
+    examples = result.examples.positions[result.examples.positions != position]
+    if graph.kinds is not None:
+        examples = examples[graph.kinds[examples] == graph.kinds[position]]
+    sets = np.array([position]), graph.neighbours(position), examples
+    features = result.profile.features
+    worded = graph.nodes.columns(Role.CATEGORY, Role.TEXT)
+    rows = [[name, *(_commonest(graph.nodes.frame[name].iloc[nodes]) for nodes in sets)] for name in worded]
+    measured = [feature for feature in features.table if feature.column not in worded]
+    for feature in measured + features.activity + features.structure:
+        rows.append([feature.name, *(_typical(feature, nodes) for nodes in sets)])
+    return pd.DataFrame(rows, columns=["Feature", "This node", "Neighbours", "Normal"])
+
+
+def edge_rows(graph: Graph, node: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The node's edge rows in order of time: their direction and partner, and their own columns."""
+    position = graph.ids.get_loc(node)
+    rows = np.flatnonzero((graph.sources == position) | (graph.targets == position))
+    if graph.time_column is not None:
+        rows = rows[np.argsort(graph.edges.frame[graph.time_column].iloc[rows].to_numpy(), kind="stable")]
+    outward = graph.sources[rows] == position
+    ends = {
+        "direction": np.where(outward, "to", "from") if graph.directed else "with",
+        "partner": graph.ids[np.where(outward, graph.targets[rows], graph.sources[rows])],
+    }
+    columns = graph.edges.frame.iloc[rows] if graph.edges.roles else pd.DataFrame(index=rows)
+    return pd.DataFrame(ends), columns.reset_index(drop=True)
+
+
+def _typical(feature: Feature, nodes: np.ndarray) -> str:
+    values = feature.values[nodes]
+    known = values[~np.isnan(values)]
+    if feature.unit is Unit.YES_NO and len(known) > 1:
+        return f"{known.mean():.0%} yes"
+    return feature.show(float(np.median(known))) if len(known) else ""
+
+
+def _commonest(values: pd.Series) -> str:
+    return next(map(str, values.mode()), "")

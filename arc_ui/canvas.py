@@ -1,0 +1,126 @@
+"""The graph picture. A click on a node selects it on every page."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from arc_core.cases import Findings
+from arc_core.scene import Scene
+from arc_ui.component import browser_holds, mount
+from arc_ui.session import selected_node
+
+# The bits of a node's status, as in static/painter.js.
+NORMAL, ANOMALOUS, DISMISSED, FLAGGED, SUGGESTED, PROVISIONAL, FAINT, GROUPED = 1, 2, 3, 4, 8, 16, 32, 64
+OWN_LINKS = 2_000
+
+
+def graph_canvas(
+    findings: Findings,
+    key: str,
+    *,
+    height: str = "480px",
+    marking: bool = False,
+    scene: Scene | None = None,
+    node: str | None = None,
+    group: Sequence[str] = (),
+    feature: tuple[str, np.ndarray] | None = None,
+) -> None:
+    """Draw `scene`, by default the case's own, with a ring around `node`, by default the selected one.
+
+    Nodes are coloured by score, or by `feature`: a name and a value for each node of the graph.
+    """
+    node = selected_node(findings) if node is None else node
+    scene = scene or findings.scene(node)
+    selected = scene.ids.get_loc(node) if node in scene.ids else None
+    missed = st.session_state.pop("not_found", None) if marking else None
+    data = {
+        "name": scene.fingerprint,
+        "scene": None if browser_holds(key, findings) == scene.fingerprint else _geometry(scene),
+        "height": height,
+        "marking": marking,
+        "status": _packed(_status(findings, scene, group, plain=feature is not None), "u1"),
+        "selected": selected,
+        "links": _packed(np.empty(0) if selected is None else scene.links_of(selected)[:OWN_LINKS], "<u4"),
+        "found": missed is None,
+        "remark": _remark(findings, scene) if missed is None else f"No node's id contains “{missed}”.",
+    }
+    colours = _by_score(findings, scene) if feature is None else _by_feature(*feature, scene)
+    mount("canvas", key, findings, data | colours)
+
+
+def _geometry(scene: Scene) -> dict[str, Any]:
+    return {
+        "ids": scene.ids.tolist(),
+        "points": _packed(scene.points, "<f4"),
+        "links": _packed(scene.links, "<u4"),
+        "degrees": _packed(scene.graph.degrees[scene.positions], "<u4"),
+        "directed": bool(scene.graph.directed),
+    }
+
+
+def _status(findings: Findings, scene: Scene, group: Sequence[str], *, plain: bool) -> np.ndarray:
+    verdicts = findings.verdicts
+    status = np.zeros(len(scene.positions), np.uint8)
+    if plain:  # glyphs would hide the colours
+        return status | FLAGGED * np.isin(scene.positions, findings.flagged_positions)
+    for bits, nodes in [
+        (NORMAL, verdicts.normal),
+        (ANOMALOUS, verdicts.anomalous),
+        (DISMISSED, verdicts.dismissed),
+        (SUGGESTED, findings.suggestions),
+        (PROVISIONAL, findings.candidates),
+        (GROUPED, group),
+    ]:
+        drawn = scene.ids.get_indexer(list(nodes))
+        status[drawn[drawn >= 0]] |= bits
+    status[np.isin(scene.positions, findings.flagged_positions)] |= FLAGGED
+    if (kinds := findings.graph.kinds) is not None:
+        status[kinds[scene.positions] != findings.kind] |= FAINT
+    return status
+
+
+def _by_score(findings: Findings, scene: Scene) -> dict[str, Any]:
+    result = findings.result
+    return {
+        "heat": _packed(255 * findings.heat(scene.positions), "u1"),
+        "values": _packed(result.percentiles.to_numpy()[scene.positions], "<f8"),
+        "ranks": _packed(result.ranks.to_numpy()[scene.positions], "<u4"),
+        "low": "Typical",
+        "high": "Unusual",
+    }
+
+
+def _by_feature(name: str, values: np.ndarray, scene: Scene) -> dict[str, Any]:
+    drawn = np.asarray(values, float)[scene.positions]
+    known = drawn[np.isfinite(drawn)]
+    low, high = np.quantile(known, [0.02, 0.98]) if len(known) else (0, 0)
+    if low == high and len(known):
+        low, high = known.min(), known.max()
+    heat = np.nan_to_num(np.clip((drawn - low) / ((high - low) or 1), 0, 1))
+    return {
+        "heat": _packed(255 * heat, "u1"),
+        "values": _packed(drawn, "<f8"),
+        "measure": name,
+        "low": f"{low:,.4g}",
+        "high": f"{high:,.4g}",
+    }
+
+
+def _remark(findings: Findings, scene: Scene) -> str:
+    if not scene.whole and scene is findings.workspace.stage.current:
+        return (
+            f"Too large to draw whole: these are {len(scene.positions):,} of {findings.graph.num_nodes:,} "
+            "nodes, the top-ranked, your marks and their surroundings. Search reaches any node; scores use "
+            "them all."
+        )
+    if scene.links_left_out:
+        total = len(scene.links) + scene.links_left_out
+        return f"{len(scene.links):,} of {total:,} links are drawn. Select a node to see its own."
+    return ""
+
+
+def _packed(values: np.ndarray, dtype: str) -> str:
+    return b64encode(np.ascontiguousarray(values, dtype).tobytes()).decode()

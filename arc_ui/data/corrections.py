@@ -1,0 +1,155 @@
+"""Every guess that the readers made, in a form where it can be corrected."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from arc_core.graph import Graph, Role, Table
+from arc_core.io import SEPARATORS, Preview, ReadOptions
+from arc_ui.text import literal
+
+_HELP = {option.name: option.metadata["help"] for option in fields(ReadOptions)}
+_NAMES = {True: "Yes", False: "No", ".": "point"} | {mark: name for name, mark in SEPARATORS.items()}
+_ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030"]
+# Changing one of these renames a table's columns, so choices made among the old names lapse.
+_SHAPE = ["header", "separator", "skip_rows", "sheet", "matrix"]
+_NAMED = {
+    "": ["source", "target", "edge_roles", "date_column"],
+    "node_": ["node_id", "node_roles"],
+}
+
+
+def preview(table: Preview) -> None:
+    st.caption(f"The first rows of {literal(table.name)}")
+    st.dataframe(table.rows, hide_index=True, row_height=28, height=38 + 28 * min(len(table.rows), 6))
+
+
+def corrections(
+    identity: str,
+    given: dict[str, Any],
+    decided: ReadOptions,
+    edges: Preview | None,
+    nodes: Preview | None,
+    graph: Graph | None = None,
+) -> dict[str, Any] | None:
+    """The new keywords for `read_graph`, once the analyst has submitted the form. The rest stay guesses."""
+    form = _Form(hashlib.sha256(f"{identity}{given}".encode()).hexdigest()[:12], decided)
+    with st.form(form.key, border=False):
+        _edge_choices(form, edges)
+        if nodes is not None:
+            _node_choices(form, nodes, graph)
+        if graph is not None:
+            _role_choices(form, graph, given)
+        with st.container(horizontal=True):
+            submitted = st.form_submit_button("Read again", type="primary")
+            reset = st.form_submit_button("Guess everything again", type="tertiary", disabled=not given)
+    if not submitted:
+        return {} if reset else None
+    lapsed = [
+        name
+        for prefix, names in _NAMED.items()
+        if any(prefix + shape in form.changes for shape in _SHAPE)
+        for name in names
+    ]
+    options = {name: value for name, value in given.items() if name not in lapsed} | form.changes
+    return {name: value for name, value in options.items() if value is not None}
+
+
+class _Form:
+    """Widgets for reading options, which note where the analyst departs from what was decided."""
+
+    def __init__(self, key: str, decided: ReadOptions) -> None:
+        self.key, self.decided = key, decided
+        self.changes: dict[str, Any] = {}
+
+    def choose(self, name: str, label: str, choices: Sequence[Any], *, own: bool = False) -> None:
+        current = getattr(self.decided, name)
+        choices = [*choices, *([] if current is None or current in choices else [current])]
+        chosen = st.selectbox(
+            label,
+            choices,
+            None if current is None else choices.index(current),
+            format_func=lambda choice: _NAMES.get(choice, str(choice)),
+            placeholder="Automatic",
+            accept_new_options=own,
+            **self._common(name),
+        )
+        self._note(name, chosen)
+
+    def count(self, name: str, label: str) -> None:
+        current = getattr(self.decided, name)
+        self._note(
+            name, st.number_input(label, 0, value=current, placeholder="Automatic", **self._common(name))
+        )
+
+    def write(self, name: str, label: str) -> None:
+        text = st.text_input(
+            label, getattr(self.decided, name), placeholder="YYYY-MM-DD", **self._common(name)
+        )
+        self._note(name, text or None)
+
+    def _common(self, name: str) -> dict[str, Any]:
+        return {"key": f"{self.key} {name}", "help": _HELP[name]}
+
+    def _note(self, name: str, value: Any) -> None:
+        if value != getattr(self.decided, name):
+            self.changes[name] = value
+
+
+def _edge_choices(form: _Form, table: Preview | None) -> None:
+    columns = [] if table is None else list(table.rows)
+    with st.grid(4, min_column_width=150):
+        if columns:
+            form.choose("source", "Links go from", columns)
+            form.choose("target", "To", columns)
+        form.choose("directed", "Links have a direction", [True, False])
+        form.choose("two_kinds", "Two kinds of node", [True, False])
+        _shape_choices(form, table, "")
+        form.choose("matrix", "Adjacency matrix", [True, False])
+        form.choose("encoding", "Encoding", _ENCODINGS, own=True)
+        form.choose("decimal", "Decimal mark", [".", ","])
+        form.choose("day_first", "Day before month", [True, False])
+        form.choose("date_column", "Time column", columns)
+        form.write("date_from", "Only rows from")
+        form.write("date_to", "Up to and including")
+
+
+def _node_choices(form: _Form, table: Preview, graph: Graph | None) -> None:
+    st.markdown("**Node table**")
+    with st.grid(4, min_column_width=150):
+        form.choose("node_id", "Id column", list(table.rows))
+        _shape_choices(form, table, "node_")
+        kinds = [] if graph is None or graph.kinds is None else list(graph.kinds.categories)
+        if kinds or graph is None:
+            form.choose("node_kind", "Describes", kinds, own=True)
+
+
+def _shape_choices(form: _Form, table: Preview | None, prefix: str) -> None:
+    form.choose(f"{prefix}header", "First row holds names", [True, False])
+    if table is not None and table.sheets:
+        form.choose(f"{prefix}sheet", "Sheet", table.sheets)
+    else:
+        form.choose(f"{prefix}separator", "Separator", list(SEPARATORS.values()), own=True)
+    form.count(f"{prefix}skip_rows", "Rows above the table")
+
+
+def _role_choices(form: _Form, graph: Graph, given: dict[str, Any]) -> None:
+    tables = [("edge_roles", "Edge column", graph.edges), ("node_roles", "Node column", graph.nodes)]
+    with st.grid(2):
+        for name, title, table in tables:
+            if table.roles and (changed := _edit_roles(f"{form.key} {name}", title, table)):
+                form.changes[name] = given.get(name, {}) | changed
+
+
+def _edit_roles(key: str, title: str, table: Table) -> dict[str, str]:
+    roles = pd.DataFrame({title: list(table.roles), "Used as": map(str, table.roles.values())})
+    meaning = "Numbers, categories, dates and text become features. The others are left out. Double-click to change."
+    choice = st.column_config.SelectboxColumn(options=list(map(str, Role)), required=True, help=meaning)
+    edited = st.data_editor(
+        roles, key=key, hide_index=True, disabled=[title], row_height=28, column_config={"Used as": choice}
+    )
+    return dict(edited[edited["Used as"] != roles["Used as"]].to_numpy().tolist())

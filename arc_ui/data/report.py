@@ -1,0 +1,93 @@
+"""The open case's data: what was read, what was guessed, and what was left out."""
+
+from functools import partial
+
+import streamlit as st
+
+from arc_core.cases import Workspace
+from arc_core.graph import Graph
+from arc_core.io import SEPARATORS, Reading
+from arc_ui.data.corrections import corrections, preview
+from arc_ui.data.intake import change, replace_files
+from arc_ui.data.labels import label_columns
+from arc_ui.shell import page
+from arc_ui.text import counted, literal
+
+
+def report(workspace: Workspace) -> None:
+    graph, data = workspace.graph, workspace.data
+    reading = graph.reading
+    assert reading is not None  # a case's graph comes from files
+    st.subheader(literal(workspace.case.settings.name), anchor=False)
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for name, count in [
+                ("Nodes", graph.num_nodes),
+                ("Links", graph.num_edges),
+                ("Rows read", reading.rows_read),
+            ]:
+                st.metric(name, f"{count:,}")
+            with st.popover("Replace the data"):
+                replace_files(workspace)
+            if st.button("Explore", type="primary", icon=":material/arrow_forward:", icon_position="right"):
+                st.switch_page(page("explore"))
+        for warning in reading.warnings:
+            st.warning(literal(warning), icon=":material/warning:")
+        st.markdown(
+            "\n".join(f"- {line}" for line in [_guesses(graph, reading), *_events(workspace, reading)])
+        )
+        for table in filter(None, [*reading.edge_previews[:1], reading.node_preview]):
+            preview(table)
+        with st.expander("Correct a guess, or limit the dates", icon=":material/tune:"):
+            edges = next(iter(reading.edge_previews), None)
+            options = corrections(
+                f"{data.paths}", data.options, reading.options, edges, reading.node_preview, graph
+            )
+        if options is not None:
+            change(partial(workspace.reread, data.files, options))
+            st.rerun()
+        label_columns(workspace)
+
+
+def _guesses(graph: Graph, reading: Reading) -> str:
+    options = reading.options
+    text = "Links have a direction" if graph.directed else "Links have no direction"
+    if options.source is not None:
+        ends = literal(options.source), literal(options.target)
+        text = (
+            "Links go from **{}** to **{}**" if graph.directed else "Links join **{}** and **{}**"
+        ).format(*ends)
+    if graph.kinds is not None:
+        text += ", which are two kinds of node"
+    if options.separator is not None:
+        names = {mark: name for name, mark in SEPARATORS.items()}
+        text += f". Separator: {literal(names.get(options.separator, options.separator))}"
+    if options.header is not None:
+        text += ". The first row holds the column names" if options.header else ". There is no header row"
+    return f"{text}."
+
+
+def _events(workspace: Workspace, reading: Reading) -> list[str]:
+    edge_files = [literal(file.name) for file in workspace.data.files.edges]
+    saved = workspace.case.verdicts.table.index
+    absent = int((workspace.graph.ids.get_indexer(saved) < 0).sum())
+    counts = [
+        (
+            "Rows that repeat a pair (merged into one link, and all counted as activity)",
+            reading.repeated_pairs,
+        ),
+        ("Rows that link a node to itself", reading.self_loops),
+        *((f"Rows skipped ({literal(reason)})", count) for reason, count in reading.skipped.items()),
+        ("Nodes without links", reading.nodes_without_edges),
+        ("Nodes without a row in the node table", reading.nodes_without_row),
+        ("Verdicts and notes kept for nodes that are not in this data", absent),
+    ]
+    lines = [f"{what}: **{count:,}**" for what, count in counts if count]
+    if len(edge_files) > 1:
+        lines.append(f"{counted(len(edge_files), 'edge file')}, read as one: {', '.join(edge_files)}")
+    if reading.left_out:
+        columns = ", ".join(
+            f"**{literal(each.column)}** ({literal(each.reason)})" for each in reading.left_out
+        )
+        lines.append(f"Not used as features: {columns}")
+    return lines

@@ -1,0 +1,99 @@
+"""Everything known about one node: why it ranks where it does, its values, its rows and its neighbours."""
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from arc_core.cases import Findings
+from arc_core.cases.dossier import comparison, edge_rows
+from arc_core.graph import Graph, Role
+from arc_core.scene import Scene, neighbourhood
+from arc_ui.canvas import graph_canvas
+from arc_ui.explore.charts import show_chart
+from arc_ui.text import counted, literal, plotly_text
+
+MAX_ROWS = 2_000
+
+
+def dossier(findings: Findings, node: str | None) -> None:
+    if node is None:
+        return
+    panels = {"Why": reasons, "Values": values, "Rows": rows, "Neighbours": neighbours}
+    for tab, panel in zip(
+        st.tabs(list(panels), key="dossier_tab", on_change="rerun"), panels.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                panel(findings, node)
+
+
+def reasons(findings: Findings, node: str) -> None:
+    explanation = findings.result.explain(node)
+    if explanation.reasons:
+        st.markdown("\n".join(f"- {literal(reason.text)}" for reason in explanation.reasons))
+    else:
+        st.markdown("Nothing sets this node apart from the normal examples.")
+    if len(shares := {view: share for view, share in explanation.shares.items() if share >= 0.005}) > 1:
+        parts = " · ".join(f"{literal(view)} {share:.0%}" for view, share in shares.items())
+        st.caption(f"What makes up the score: {parts}")
+
+
+def values(findings: Findings, node: str) -> None:
+    table = comparison(findings, node)
+    widths = {name: st.column_config.Column(width=130 if name == "Feature" else 74) for name in table}
+    st.dataframe(table, hide_index=True, height=320, row_height=28, column_config=widths)
+    st.caption("For the neighbours and the normal examples: the median, or the commonest value.")
+
+
+def rows(findings: Findings, node: str) -> None:
+    graph = findings.graph
+    ends, columns = edge_rows(graph, node)
+    shown = "" if len(ends) <= MAX_ROWS else f"; the last {MAX_ROWS:,} are shown"
+    st.caption(f"{counted(len(ends), 'row')} in the edge file{shown}.")
+    if ends.empty:
+        return
+    ends, columns = ends.tail(MAX_ROWS), columns.tail(MAX_ROWS)
+    if graph.time_column is not None:
+        show_chart(_timeline(graph, ends, columns), 170)
+    # The leading spaces keep these two apart from columns of the file with the same names.
+    table = pd.concat([ends.add_prefix(" "), columns], axis=1)
+    st.dataframe(table, hide_index=True, height=min(260, 38 + 28 * len(table)), row_height=28)
+
+
+def neighbours(findings: Findings, node: str) -> None:
+    graph = findings.graph
+    place = st.container()
+    with st.container(horizontal=True):
+        hops = st.number_input("Hops", 1, 4, key="hops_shown", persist_state="session")
+        cap = st.number_input("At most, per node", 5, 200, 25, 5, key="hub_cap", persist_state="session")
+    position = graph.ids.get_loc(node)
+    near = neighbourhood(graph, position, findings.result.values, hops=hops, per_node=cap)
+    with place:
+        graph_canvas(findings, "neighbourhood", height="300px", scene=Scene.of(graph, near), node=node)
+    if graph.degrees[position] > cap:
+        st.caption(
+            f"Of its {graph.degrees[position]:,} neighbours, the {cap} with the highest scores are shown."
+        )
+
+
+def _timeline(graph: Graph, ends: pd.DataFrame, columns: pd.DataFrame) -> go.Figure:
+    numbers = (
+        name for name in columns if graph.edges.roles[name] == Role.NUMBER and name != graph.time_column
+    )
+    measure = next(numbers, None)
+    figure = go.Figure(layout={"yaxis_title": plotly_text(measure or ""), "showlegend": graph.directed})
+    for direction, name, colour in [
+        ("from", "In", "#5b86ee"),
+        ("to", "Out", "#e8830c"),
+        ("with", "Row", "#5b86ee"),
+    ]:
+        chosen = ends["direction"] == direction
+        figure.add_scatter(
+            x=columns.loc[chosen, graph.time_column],
+            y=columns.loc[chosen, measure] if measure else [name] * chosen.sum(),
+            text=[f"{direction} {plotly_text(partner)}" for partner in ends.loc[chosen, "partner"]],
+            name=name,
+            mode="markers",
+            marker={"color": colour, "size": 7, "opacity": 0.8},
+        )
+    return figure

@@ -1,0 +1,53 @@
+"""One line above the graph that says what the ranking rests on, and what to do next."""
+
+import streamlit as st
+
+from arc_core.cases import Findings, Verdict
+from arc_core.cases.settings import LP_GAD
+from arc_ui.explore.training import training_bar
+from arc_ui.session import guarded, select
+from arc_ui.text import counted, literal
+
+
+def guidance(findings: Findings) -> None:
+    # Always one line high, so that the graph does not move under the pointer.
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", key="guidance"):
+        if findings.settings.detector == LP_GAD:
+            training_bar(findings)
+        elif doubtful := findings.result.doubtful:
+            _doubts(findings, doubtful)
+        elif suggested := findings.suggestions_of_kind:
+            _suggestions(findings, suggested)
+        else:
+            _basis(findings)
+
+
+def _suggestions(findings: Findings, suggested: list[str]) -> None:
+    st.markdown(
+        f":blue-badge[Suggested] This first ranking compares every node with {counted(len(suggested), 'typical node')} (the hollow squares). **Click nodes that you know to be normal**, and it follows."
+    )
+    marks = dict.fromkeys(suggested, Verdict.NORMAL)
+    st.button("Accept the suggestions", size="small", on_click=guarded(findings.case.record), args=[marks])
+
+
+def _doubts(findings: Findings, doubtful: list[str]) -> None:
+    others = f" So do {counted(len(doubtful) - 1, 'other mark')}." if len(doubtful) > 1 else ""
+    st.markdown(
+        f":orange-badge[Check] {literal(doubtful[0])} is marked normal but looks anomalous, "
+        f"which can hide nodes like it.{others}"
+    )
+    st.button("Show it", size="small", on_click=select, args=[doubtful[0]])
+    st.button(
+        "Unmark it", size="small", on_click=guarded(findings.case.record), args=[{doubtful[0]: Verdict.NONE}]
+    )
+
+
+def _basis(findings: Findings) -> None:
+    normal, anomalous = len(findings.verdicts.normal), len(findings.verdicts.anomalous)
+    text = f":green-badge[Your marks] Ranked against {counted(normal, 'normal example')}"
+    text += f" and {anomalous:,} anomalous." if anomalous and findings.method != "arc" else "."
+    if normal < 5:
+        text += " Five to ten, of different sorts, give a steadier ranking."
+    if findings.settings.flagged_before is not None:
+        text += f" Since the data was replaced: {counted(len(findings.newly_flagged), 'new flag')}."
+    st.markdown(text)

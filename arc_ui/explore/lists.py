@@ -1,0 +1,134 @@
+"""The middle column: the ranking, the groups, the spread of the scores, and the log of verdicts."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from arc_core.cases import Findings
+from arc_ui.component import mount
+from arc_ui.explore import PANEL_HEIGHT
+from arc_ui.explore.charts import show_chart
+from arc_ui.explore.filters import filter_picker
+from arc_ui.text import counted, percentile_text
+
+PAGE = 100
+
+
+def lists(findings: Findings, node: str | None) -> None:
+    panels = {"Ranking": ranking, "Groups": groups, "Scores": scores, "Log": log}
+    for tab, panel in zip(
+        st.tabs(list(panels), key="lists_tab", on_change="rerun"), panels.values(), strict=True
+    ):
+        if tab.open:
+            with tab, st.container(gap="xsmall"):
+                panel(findings, node)
+
+
+def ranking(findings: Findings, node: str | None) -> None:
+    positions = filter_picker(findings).apply(findings)
+    place = st.container()
+    rows = _rows(findings, positions[_page(len(positions), "ranking")])
+    data = {
+        "rows": rows,
+        "heading": counted(len(positions), "node"),
+        "empty": "No node passes these filters.",
+    }
+    with place:
+        mount(
+            "ranking",
+            "ranking",
+            findings,
+            data | {"selected": node, "height": f"calc({PANEL_HEIGHT} - 9rem)"},
+        )
+
+
+def groups(findings: Findings, node: str | None) -> None:
+    place = st.container()
+    shown = findings.groups[_page(len(findings.groups), "groups")]
+    rows = []
+    for group, row in zip(shown, _rows(findings, np.array([group[0] for group in shown], int)), strict=True):
+        members = findings.graph.ids[group].tolist()
+        verdicts = findings.verdicts.of(members).unique()
+        verdict = verdicts[0] if len(verdicts) == 1 else ""
+        title, detail = f"Group of {len(members):,}", ", ".join(members[:5])
+        rows.append(row | {"nodes": members, "title": title, "detail": detail, "verdict": verdict})
+    data = {
+        "rows": rows,
+        "heading": "Connected flagged nodes",
+        "empty": "No two flagged nodes are connected.",
+    }
+    with place:
+        mount(
+            "ranking", "groups", findings, data | {"selected": node, "height": f"calc({PANEL_HEIGHT} - 6rem)"}
+        )
+
+
+def scores(findings: Findings, node: str | None) -> None:
+    values = findings.result.values
+    counts, edges = np.histogram(values[findings.order], bins=40)
+    flagged = np.histogram(values[findings.flagged_positions], edges)[0]
+    layout = {"barmode": "stack", "bargap": 0.08, "xaxis_title": "Score", "yaxis_title": "Nodes"}
+    figure = go.Figure(layout=layout)
+    for name, heights, colour in [
+        ("Not flagged", counts - flagged, "#8b9dbd"),
+        ("Flagged", flagged, "#e5484d"),
+    ]:
+        figure.add_bar(x=(edges[:-1] + edges[1:]) / 2, y=heights, name=name, marker_color=colour)
+    if counts.max() > 50:
+        figure.update_yaxes(type="log", dtick=1, title="Nodes (log scale)")
+    if (cut := findings.cut_score) is not None:
+        figure.add_vline(cut, line={"dash": "dash", "color": "#e5484d", "width": 1.5}, annotation_text="cut")
+    if node is not None:
+        mark = {"annotation_text": "this node", "annotation_position": "left"}
+        figure.add_vline(findings.result.scores[node], line={"color": "#5b86ee", "width": 1.5}, **mark)
+    show_chart(figure, 380)
+    st.caption("Most nodes score low; a gap or a long tail on the right is a natural place for the cut.")
+    st.caption(f"The cut is {findings.settings.cut}. Change it under **Flagged**, above.")
+
+
+def log(findings: Findings, node: str | None) -> None:
+    entries = findings.verdicts.log[::-1][["node", "verdict", "note", "time"]]
+    if entries.empty:
+        st.caption("Each mark, verdict and note is listed here, with its time.")
+        return
+    time = st.column_config.DatetimeColumn("Time", format="MMM D, HH:mm", timezone=st.context.timezone)
+    shown = entries.replace({"verdict": {"": "none"}}).rename(columns=str.title)
+    st.dataframe(shown, hide_index=True, height=560, row_height=30, column_config={"Time": time})
+
+
+def _page(count: int, name: str) -> slice:
+    pages = -(-count // PAGE)
+    number = st.pagination(pages, key=f"{name}_page", max_visible_pages=5) if pages > 1 else 1
+    return slice((number - 1) * PAGE, number * PAGE)
+
+
+def _rows(findings: Findings, positions: np.ndarray) -> list[dict[str, Any]]:
+    result, verdicts = findings.result, findings.verdicts
+    table = result.table(positions)
+    low, high = result.values[findings.order[[-1, 0]]]
+    flagged = np.isin(positions, findings.flagged_positions)
+    tags = {
+        "new": set(findings.newly_flagged),
+        "looks anomalous": set(result.doubtful),
+        "suggested normal": set(findings.suggestions),
+        "provisional": set(findings.candidates),
+    }
+    columns = table["node"], table["rank"], table["percentile"], table["score"], flagged
+    return [
+        {
+            "nodes": [node],
+            "title": node,
+            "detail": " · ".join([tag for tag, nodes in tags.items() if node in nodes] + [note] * bool(note)),
+            "rank": f"{rank:,}",
+            "percentile": percentile_text(percentile),
+            "score": f"{score:.4g}",
+            "bar": float((score - low) / ((high - low) or 1)),
+            "flagged": bool(is_flagged),
+            "verdict": verdict,
+        }
+        for node, rank, percentile, score, is_flagged, verdict, note in zip(
+            *columns, verdicts.of(table.index), verdicts.notes(table.index), strict=True
+        )
+    ]

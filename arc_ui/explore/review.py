@@ -1,0 +1,108 @@
+"""The review queue: the selected node or else the next in the ranking, and the verdict on it."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from arc_core.cases import Findings, Verdict
+from arc_ui.controls import bound
+from arc_ui.session import guarded, select, selected_node
+from arc_ui.text import counted, literal, percentile_text
+
+_BUTTONS = [
+    ("Anomalous", Verdict.ANOMALOUS, "Always flag it, and look for more like it."),
+    ("Normal", Verdict.NORMAL, "Never flag it, and use it as a normal example."),
+    ("Dismiss", Verdict.DISMISSED, "Take it off the list, without teaching that such nodes are normal."),
+]
+_BADGES = {
+    "normal": ":green-badge[Marked normal]",
+    "anomalous": ":red-badge[Marked anomalous]",
+    "dismissed": ":gray-badge[Dismissed]",
+}
+
+
+@dataclass(frozen=True)
+class Subject:
+    node: str | None  # None when the queue is empty
+    nodes: list[str]  # those that a verdict applies to: the node first, then the rest of its group if chosen
+    from_queue: bool
+
+
+def under_review(findings: Findings) -> Subject:
+    chosen = selected_node(findings)
+    node = findings.next_to_review(st.session_state.get("skipped", [])) if chosen is None else chosen
+    if node is None:
+        return Subject(None, [], True)
+    group = findings.group_of(node) if st.session_state.get("with_group") else []
+    return Subject(node, [node, *(member for member in group if member != node)], chosen is None)
+
+
+def review(findings: Findings, subject: Subject) -> None:
+    if (node := subject.node) is None:
+        st.subheader("Nothing is left to review", anchor=False)
+        if st.session_state.get("skipped"):
+            st.button(
+                "Go through the skipped nodes", on_click=st.session_state.update, kwargs={"skipped": []}
+            )
+        return
+    _heading(findings, node, from_queue=subject.from_queue)
+    # The node is in every key, so a key pressed twice cannot judge a node that was never on screen.
+    with st.grid(2, gap="xxsmall", min_column_width=100):
+        for label, verdict, meaning in _BUTTONS:
+            st.button(
+                label,
+                f"{verdict} verdict {node}",
+                meaning,
+                guarded(_judge),
+                [findings, subject, verdict],
+                shortcut=label[0],
+                size="medium",
+                width="stretch",
+            )
+        st.button(
+            "Skip", f"skip {node}", None, _skip, [subject], shortcut="S", size="medium", width="stretch"
+        )
+    note = bound(
+        f"note {node}", findings.verdicts.notes([node]).item(), lambda text: _note(findings, subject, text)
+    )
+    st.text_input("Note", placeholder="Add a note", label_visibility="collapsed", **note)
+    if group := findings.group_of(node):
+        together = bound("together", len(subject.nodes) > 1, lambda on: select(node, with_group=on))
+        st.toggle(f"Judge its group of {len(group):,} flagged nodes as one", **together)
+
+
+def _heading(findings: Findings, node: str, *, from_queue: bool) -> None:
+    result, verdicts = findings.result, findings.verdicts
+    hits, reviews = verdicts.reviews
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        st.caption("Next to review" if from_queue else "Selected", width="content")
+        st.caption(f"{counted(hits, 'hit')} in {counted(reviews, 'review')}", width="content")
+    st.subheader(literal(node), anchor=False)
+    verdict = verdicts.of([node]).item()
+    badges = [
+        (_BADGES.get(verdict), verdict),
+        (":red-badge[Flagged]", not verdict and node in findings.flagged.index),
+        (":violet-badge[New]", node in findings.newly_flagged),
+        (":orange-badge[Looks anomalous]", node in result.doubtful),
+        (":blue-badge[Suggested normal]", node in findings.suggestions),
+        (":blue-badge[Provisional]", node in findings.candidates),
+    ]
+    rank = f"Rank **{result.ranks[node]:,}** · percentile {percentile_text(result.percentiles[node])}"
+    shown = " ".join(str(badge) for badge, applies in badges if applies)
+    st.markdown(f"{rank} · score {result.scores[node]:.3g} {shown}")
+
+
+def _judge(findings: Findings, subject: Subject, verdict: Verdict) -> None:
+    findings.case.record(dict.fromkeys(subject.nodes, verdict), reviewed=True)
+    select(None)
+
+
+def _note(findings: Findings, subject: Subject, text: str) -> None:
+    """In a group, members that have a note of their own keep it."""
+    notes = findings.verdicts.notes(subject.nodes)
+    findings.case.annotate(notes.index[notes.isin(["", notes.iloc[0]])], text)
+
+
+def _skip(subject: Subject) -> None:
+    st.session_state.setdefault("skipped", []).extend(subject.nodes)
+    select(None)

@@ -1,0 +1,81 @@
+"""The row above the graph: the case, the detector, the marks and the cut."""
+
+import io
+from typing import IO
+
+import streamlit as st
+
+from arc_core.cases import Findings, Verdict
+from arc_core.errors import InputError
+from arc_core.io import read_ids
+from arc_ui.controls import cut_picker, detector_picker, kind_picker
+from arc_ui.explore.training import detector_settings
+from arc_ui.session import guarded, select
+from arc_ui.text import counted, literal
+
+_PASTED_AS = {"Normal": Verdict.NORMAL, "Anomalous": Verdict.ANOMALOUS, "Dismissed": Verdict.DISMISSED}
+
+
+def toolbar(findings: Findings) -> None:
+    graph, verdicts = findings.graph, findings.verdicts
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False, key="toolbar"):
+        size = f"{counted(graph.num_nodes, 'node')} · {counted(graph.num_edges, 'link')}"
+        st.markdown(f"**{literal(findings.settings.name)}** &nbsp; :gray[{size}]", width="stretch")
+        kind_picker(findings)
+        detector_picker(findings)
+        with st.popover("Advanced", key="advanced", size="medium"):
+            detector_settings(findings)
+        with st.popover(
+            f"Marks: {len(verdicts.normal) + len(verdicts.anomalous):,}", key="marks", size="medium"
+        ):
+            marks_panel(findings)
+        with st.popover(f"Flagged: {len(findings.flagged):,}", key="cut", size="medium"):
+            cut_picker(findings)
+        st.button(
+            "Undo",
+            shortcut="U",
+            size="medium",
+            disabled=verdicts.log.empty,
+            on_click=guarded(_undo),
+            args=[findings],
+        )
+
+
+def marks_panel(findings: Findings) -> None:
+    verdicts = findings.verdicts
+    st.caption(
+        f"{len(verdicts.normal):,} normal, {len(verdicts.anomalous):,} anomalous, "
+        f"{len(verdicts.dismissed):,} dismissed. Add many at once, one id a line."
+    )
+    with st.form("many_marks", border=False):
+        st.text_area("Paste ids", key="pasted_ids", height=100)
+        st.file_uploader("Or upload a list", key=f"id_file_{st.session_state.get('lists_read', 0)}")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.segmented_control("As", list(_PASTED_AS), default="Normal", required=True, key="pasted_as")
+            st.form_submit_button("Mark them", type="primary", on_click=guarded(_mark_many), args=[findings])
+    cleared = dict.fromkeys(verdicts.normal + verdicts.anomalous, Verdict.NONE)
+    st.button(
+        "Remove all marks",
+        type="tertiary",
+        disabled=not cleared,
+        on_click=guarded(findings.case.record),
+        args=[cleared],
+    )
+
+
+def _mark_many(findings: Findings) -> None:
+    state = st.session_state
+    lists_read = state.get("lists_read", 0)
+    sources: list[IO | None] = [io.StringIO(state["pasted_ids"]) if state["pasted_ids"].strip() else None]
+    sources.append(state[f"id_file_{lists_read}"])
+    nodes = [node for source in sources if source is not None for node in read_ids(source)]
+    if not nodes:
+        raise InputError("There are no ids to mark. Paste some, one a line, or upload a list.")
+    findings.graph.positions(nodes)  # one unknown id, and none is marked
+    findings.case.record(dict.fromkeys(nodes, _PASTED_AS[state["pasted_as"]]))
+    state.update(pasted_ids="", lists_read=lists_read + 1)  # a new key empties the uploader
+
+
+def _undo(findings: Findings) -> None:
+    nodes = findings.case.undo()
+    select(nodes[0] if len(nodes) == 1 else None)

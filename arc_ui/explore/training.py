@@ -1,0 +1,127 @@
+"""LP-GAD's run in the background, its arguments, and the device."""
+
+import inspect
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+import arc_core
+from arc_core.background import Run
+from arc_core.cases import Findings, Verdict
+from arc_core.cases.settings import LP_GAD
+from arc_core.errors import DeviceError, WorkbenchError
+from arc_ui.controls import bound
+from arc_ui.session import guarded, offer_the_cpu, select
+from arc_ui.text import counted, literal, show_error
+
+_DEVICES = {"auto": "Automatic", "cpu": "CPU", "cuda": "GPU"}
+_ARGUMENTS: dict[str, tuple[str, float, float, float, str]] = {  # label, least, most, step, help
+    "hops": ("Hops", 1, 10, 1, "How far marks spread along the links (K in the paper)."),
+    "alpha": ("Alpha", 0.0, 1.0, 0.05, "The balance between structural and attribute pseudo-labels (Eq. 5)."),
+    "temperature": (
+        "Temperature",
+        0.01,
+        10.0,
+        0.05,
+        "How sharply nodes are assigned to a prototype (Eq. 6).",
+    ),
+    "epochs": ("Epochs", 10, 100_000, 10, "How long the networks train."),
+}
+
+
+def detector_settings(findings: Findings) -> None:
+    from arc_core.devices import device_name
+
+    case, settings = findings.case, findings.settings
+    st.caption(
+        "**ARC+** compares each node with the normal examples in several views, and also learns from "
+        "anomalous marks. **ARC** is the published model, with one view. **LP-GAD** trains on this graph "
+        "when you run it."
+    )
+    device = bound("device", settings.device, lambda name: case.update(device=name))
+    st.segmented_control("Device", list(_DEVICES), format_func=_DEVICES.__getitem__, required=True, **device)
+    st.caption(f"In use: {literal(device_name(findings.detector.device))}")
+    if settings.detector != LP_GAD:
+        return
+    defaults = inspect.signature(arc_core.LPGAD).parameters
+
+    def save(name: str, value: float) -> None:
+        case.update(lp_gad=case.settings.lp_gad | {name: value})
+
+    with st.grid(2):
+        for name, (label, least, most, step, meaning) in _ARGUMENTS.items():
+            value = type(step)(settings.lp_gad.get(name, defaults[name].default))
+            st.number_input(
+                label, least, most, step=step, help=meaning, **bound(name, value, partial(save, name))
+            )
+    reset: dict[str, Any] = {"on_click": guarded(case.update), "kwargs": {"lp_gad": {}}}
+    st.button("Back to the defaults", type="tertiary", disabled=not settings.lp_gad, **reset)
+
+
+def training_bar(findings: Findings) -> None:
+    workspace = findings.workspace
+    run = workspace.training
+    if run and (run.running or (run.succeeded and findings.result is not workspace.trained)):
+        _progress(run)
+        return
+    if run and isinstance(run.error, DeviceError):
+        offer_the_cpu(run.error, then=workspace.train)
+        return
+    if run and run.error and not run.cancelled:
+        known = isinstance(run.error, WorkbenchError)
+        show_error(str(run.error) if known else f"LP-GAD stopped on an unexpected fault: {run.error!r}")
+    else:
+        st.markdown(_standing(findings, cancelled=bool(run and run.cancelled)))
+    current = findings.method == LP_GAD and not findings.outdated
+    label = "Run LP-GAD" if findings.method != LP_GAD else "Run again"
+    if not current:
+        st.button(label, type="primary", size="small", on_click=guarded(workspace.train))
+    if findings.candidates:
+        with st.popover("Confirm candidates", size="small"):
+            _candidates(findings)
+
+
+def _standing(findings: Findings, *, cancelled: bool) -> str:
+    if findings.method != LP_GAD:
+        badge = "Cancelled" if cancelled else "Not run yet"
+        return f":blue-badge[{badge}] LP-GAD trains on this graph and your marks. Until then, the ranking is ARC+'s."
+    if findings.outdated:
+        return ":orange-badge[Outdated] Your marks or settings have changed since LP-GAD made this ranking."
+    if provisional := findings.result.provisional:
+        return f":blue-badge[Provisional] LP-GAD needs anomalous examples, so {counted(len(provisional), 'top candidate')} from ARC+ stood in (the hollow diamonds). They are not your marks."
+    return ":green-badge[Up to date] LP-GAD was trained on your present marks."
+
+
+@st.fragment(run_every=0.5)
+def _progress(run: Run[None]) -> None:
+    if not run.running:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        left = "" if run.seconds_left is None else f" · about {max(run.seconds_left, 1):,.0f} s left"
+        st.text(f"{run.step.stage}{left}", width=320)
+        st.progress(min(run.step.done, 1.0), width=260)
+        if losses := list(run.losses):
+            st.text(f"Loss {losses[-1]:.3f}", width=80)
+            st.image(_loss_curve(losses), width=200)
+        st.button("Cancel", size="small", on_click=run.cancel)
+
+
+def _loss_curve(losses: list[float]) -> str:
+    shown = losses[:: len(losses) // 200 + 1]
+    low, span = min(shown), (max(shown) - min(shown)) or 1
+    points = " ".join(
+        f"{200 * at / len(shown):.1f},{27 - 26 * (loss - low) / span:.1f}" for at, loss in enumerate(shown)
+    )
+    line = f'<polyline points="{points}" fill="none" stroke="#5b86ee" stroke-width="1.5"/>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 28">{line}</svg>'
+
+
+def _candidates(findings: Findings) -> None:
+    record = guarded(findings.case.record)
+    st.caption("Look at each, and confirm those that are anomalous. Then run LP-GAD again.")
+    for node in findings.candidates:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.button(literal(node), f"show {node}", type="tertiary", width=170, on_click=select, args=[node])
+            for label, verdict in [("Anomalous", Verdict.ANOMALOUS), ("Normal", Verdict.NORMAL)]:
+                st.button(label, f"{verdict} {node}", size="small", on_click=record, args=[{node: verdict}])
