@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 if TYPE_CHECKING:
+    from arc_core.cases import Findings
     from arc_core.detectors.result import Result
 
 
@@ -30,6 +31,28 @@ class Handover:
     title: str = "Flagged nodes"
     cut: str = "not recorded"
     checksums: Sequence[tuple[str, str]] = ()  # the name and SHA-256 of each input file
+    choices: Sequence[tuple[str, str]] = ()  # further lines of the record
+
+    @classmethod
+    def of(cls, findings: Findings) -> Handover:
+        """What the app shows of a case."""
+        settings, result = findings.settings, findings.result
+        cut = str(settings.cut) if settings.cut.keywords else f"automatic: score above {result.cut:g}"
+        if findings.kind is not None:
+            cut += f", among the {findings.kind} nodes"
+        if findings.outdated:
+            cut += "; verdicts given since the detector was trained overrule its scores"
+        trained_on = settings.trained_on if findings.method == "lp-gad" else None
+        choices = [
+            (name, ", ".join(f"{key} = {value}" for key, value in chosen.items()))
+            for name, chosen in (
+                ("Detector settings", trained_on and trained_on["arguments"]),
+                ("Reading options", findings.workspace.data.options),
+            )
+            if chosen
+        ]
+        verdicts = findings.verdicts.table
+        return cls(result, findings.flagged, verdicts, settings.name, cut, findings.checksums, choices)
 
     @cached_property
     def positions(self) -> np.ndarray:
@@ -58,13 +81,12 @@ class Handover:
         """The findings on these nodes, then their columns from the node table. Only flags have reasons."""
         table = self.result.table(positions).reset_index(drop=True)
         table["flagged"] = flagged = self.is_flagged[positions]
-        table["reasons"] = self.result.reasons(table["node"][flagged]).set_axis(table.index[flagged])
-        decided = self.decisions.reindex(table["node"])
-        for column in ("verdict", "note"):
-            table[column] = decided[column].array
-        table = table.astype(dict.fromkeys(("reasons", "verdict", "note"), "string")).fillna(
-            dict.fromkeys(("reasons", "verdict", "note"), "")
-        )
+        for column, texts in (
+            ("reasons", self.result.reasons(table["node"][flagged])),
+            ("verdict", self.decisions["verdict"]),
+            ("note", self.decisions["note"]),
+        ):
+            table[column] = texts.astype("string").reindex(table["node"], fill_value="").array
         return _beside(table, self.result.graph.nodes.frame, positions)
 
     @cached_property
@@ -101,6 +123,7 @@ class Handover:
             ),
             ("Detector", f"{result.detector}, seed {result.profile.seed}"),
             ("Weights", f"SHA-256 {result.profile.network.checksum}"),
+            *self.choices,
             ("Cut", self.cut),
             ("Flagged", f"{len(self.flagged):,}"),
             ("Marked normal", _listed(ids[result.marks.normal])),

@@ -1,0 +1,109 @@
+"""The flags as one HTML file that needs nothing else, and prints."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+
+from arc_core.export.handover import Handover
+from arc_core.groups import connected_groups
+from arc_core.layout import lay_out
+
+LISTED = 5_000  # flagged nodes; a browser is slow with more
+COLUMNS_SHOWN = 12
+GROUPS_DRAWN = 6
+LARGEST_DRAWN = 150
+BARS = 60
+
+
+def write_report(handover: Handover, stream: IO[bytes]) -> None:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    graph, decisions = handover.result.graph, handover.decisions
+    groups = connected_groups(graph, handover.positions)
+    page = environment.get_template("report.html").render(
+        title=handover.title,
+        detector=handover.result.detector,
+        suggested=handover.result.suggested,
+        record=handover.record(),
+        total=graph.num_nodes,
+        flagged=len(handover.flagged),
+        confirmed=int((decisions["verdict"] == "anomalous").sum()),
+        group_count=len(groups),
+        groups=[_drawing(handover, members) for members in groups[:GROUPS_DRAWN]],
+        histogram=_histogram(handover),
+        nodes=_entries(handover, groups),
+        cleared=[
+            (node, verdict, note)
+            for node, verdict, note in decisions[["verdict", "note"]].itertuples()
+            if note and not handover.is_flagged[graph.ids.get_loc(node)]
+        ],
+    )
+    stream.write(page.encode())
+
+
+def _entries(handover: Handover, groups: list[np.ndarray]) -> list[dict[str, Any]]:
+    graph, positions = handover.result.graph, handover.positions[:LISTED]
+    group_of = np.zeros(graph.num_nodes, int)
+    for number, members in enumerate(groups, 1):
+        group_of[members] = number
+    own = graph.nodes.frame.iloc[:, :COLUMNS_SHOWN]
+    return [
+        {
+            **entry,
+            "group": group_of[position],
+            "decided": _time_of_verdict(handover, entry["node"]),
+            "columns": [(name, _shown(values.iloc[position])) for name, values in own.items()],
+        }
+        for position, entry in zip(positions, handover.describe(positions).to_dict("records"), strict=True)
+    ]
+
+
+def _time_of_verdict(handover: Handover, node: str) -> str:
+    time = handover.decisions.get("time", {}).get(node)
+    return "" if time is None else f"{time:%Y-%m-%d %H:%M} UTC"
+
+
+def _shown(value: Any) -> str:
+    if pd.isna(value):
+        return "–"
+    return np.format_float_positional(value, trim="-") if pd.api.types.is_float(value) else str(value)
+
+
+def _histogram(handover: Handover) -> dict[str, Any]:
+    """Heights are square roots of counts, from 0 to 1, so that the thin tail shows."""
+    scores = handover.result.values
+    everyone, edges = np.histogram(scores, BARS)
+    flagged, _ = np.histogram(scores[handover.positions], edges)
+    heights = np.sqrt(everyone / everyone.max())
+    return {
+        "bars": list(zip(heights, heights * flagged / everyone.clip(min=1), strict=True)),
+        "ticks": np.linspace(edges[0], edges[-1], 5),
+    }
+
+
+def _drawing(handover: Handover, members: np.ndarray) -> dict[str, Any]:
+    """A group in a square from -1 to 1."""
+    graph, drawn = handover.result.graph, members[:LARGEST_DRAWN]
+    adjacency = graph.adjacency[drawn][:, drawn]
+    points = lay_out(adjacency)
+    points -= (points.min(0) + points.max(0)) / 2
+    points /= max(np.abs(points).max(), 1e-9)
+    links = adjacency.tocoo()
+    once = links.row < links.col
+    return {
+        "size": len(members),
+        "ids": graph.ids[drawn].tolist(),
+        "points": points.tolist(),
+        "links": np.hstack([points[links.row[once]], points[links.col[once]]]).tolist(),
+    }

@@ -1,0 +1,1 @@
+"""The numbers behind the figures: features, attention and accuracy."""

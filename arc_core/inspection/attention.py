@@ -1,0 +1,86 @@
+"""Which normal examples explain which nodes (Figs. 7 and 10 of the ARC paper), and the drift (Fig. 4)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from arc_core.detectors import make_detector
+from arc_core.inspection.examples import example_kinds
+from arc_core.inspection.queries import Groups, anomalous_and_typical
+from arc_core.io import read_graph
+from arc_core.samples import Sample
+
+if TYPE_CHECKING:
+    from arc_core.detectors.result import Result
+
+
+@dataclass(frozen=True, eq=False)
+class AttentionMap:
+    blocks: dict[str, pd.DataFrame]  # for each group, its nodes by the examples shown
+    kinds: pd.Series  # of the examples shown, in the order of the columns
+    hidden: int  # examples left out because these nodes use them least
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    examples: pd.DataFrame  # x and y by id
+    groups: dict[str, pd.DataFrame]  # x, y, rebuilt_x, rebuilt_y, and the drift before flattening
+    kept: float  # the share of the spread that the two axes show
+
+
+def attention_map(result: Result, groups: Groups, kinds: pd.Series, view: str, columns: int) -> AttentionMap:
+    """`kinds` orders the examples. Rows follow the example that they lean on most, so patterns show."""
+    weights = {name: result.attention(nodes, view)[kinds.index] for name, nodes in groups.items()}
+    use = sum((block.to_numpy().sum(0) for block in weights.values()), np.zeros(len(kinds)))
+    shown = np.sort(np.argsort(-use, kind="stable")[:columns])
+    blocks = {}
+    for name, block in weights.items():
+        values = block.to_numpy()[:, shown]
+        blocks[name] = block.iloc[np.lexsort((-values.max(1), values.argmax(1))), shown]
+    return AttentionMap(blocks, kinds.iloc[shown], len(kinds) - len(shown))
+
+
+def sample_attention(sample: Sample, rows: int, columns: int) -> AttentionMap:
+    """ARC's map of a sample graph's first kind of node, from suggested examples."""
+    graph = read_graph(sample.edges, sample.nodes)
+    result = make_detector("arc", device="cpu").fit(graph).score()
+    order = result.order if graph.kinds is None else result.order[graph.kinds.codes[result.order] == 0]
+    view = next(iter(result.views))
+    groups = anomalous_and_typical(result, order, rows)
+    return attention_map(result, groups, example_kinds(result, order, view), view, columns)
+
+
+def drift_plane(result: Result, groups: Groups, examples: list[str], view: str) -> Plane:
+    """Examples, nodes and their reconstructions on the two principal axes of them all."""
+    known = result.embeddings(examples, view)[0]
+    pairs = {name: result.embeddings(nodes, view) for name, nodes in groups.items()}
+    points = np.vstack([known, *(part for pair in pairs.values() for part in pair)]).astype(float)
+    centre = points.mean(0)
+    _, spreads, axes = np.linalg.svd(points - centre, full_matrices=False)
+    basis = np.zeros((points.shape[1], 2))
+    basis[:, : len(axes[:2])] = axes[:2].T
+    basis *= np.where((((points - centre) @ basis) ** 3).sum(0) < 0, -1, 1)  # or a click could flip it
+    flat = {
+        name: pd.DataFrame(
+            np.c_[(own - centre) @ basis, (rebuilt - centre) @ basis, np.linalg.norm(own - rebuilt, axis=1)],
+            groups[name],
+            ["x", "y", "rebuilt_x", "rebuilt_y", "drift"],
+        )
+        for name, (own, rebuilt) in pairs.items()
+    }
+    kept = (spreads[:2] ** 2).sum() / (spreads**2).sum() if spreads.any() else 1.0
+    return Plane(pd.DataFrame((known - centre) @ basis, examples, ["x", "y"]), flat, float(kept))
+
+
+def across_views(result: Result, shown: AttentionMap) -> dict[str, pd.DataFrame]:
+    """The rows and columns of a map in every view. Columns are (view, example)."""
+    return {
+        name: pd.concat(
+            {view: result.attention(block.index, view)[block.columns] for view in result.views}, axis=1
+        )
+        for name, block in shown.blocks.items()
+    }

@@ -1,0 +1,121 @@
+"""The detectors tried on a case: against its labels, or against anomalies planted in a copy of its graph."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from arc_core.cases import Findings
+from arc_core.cases.settings import LP_GAD
+from arc_core.detectors import DETECTORS, make_detector
+from arc_core.errors import InputError
+from arc_core.evaluation.protocol import scorer
+from arc_core.evaluation.studies import SEEDS, accuracy_by_context_size, accuracy_by_smoothness
+from arc_core.inspection.accuracy import Assessment, assess
+from arc_core.progress import Progress, Step, silent
+from arc_core.training.injection import inject
+
+if TYPE_CHECKING:
+    from arc_core.detectors.base import Detector
+    from arc_core.detectors.profile import Profile
+
+TRAINED_SEEDS = range(2)  # LP-GAD trains for each draw
+
+
+@dataclass(frozen=True, eq=False)
+class _Bench:
+    profile: Profile
+    labels: pd.Series
+    normal: list[str]
+    anomalous: list[str]
+    kind: str | None
+
+
+def assess_findings(findings: Findings) -> Assessment:
+    """The ranking on screen and the flags that are exported, against the case's labels."""
+    return assess(findings.result.scores, findings.flagged["node"], _open_labels(findings))
+
+
+def compare_detectors(
+    findings: Findings, planted: bool, progress: Progress = silent
+) -> dict[str, Assessment]:
+    """Each detector, by title, from the case's marks and at its cut."""
+    bench = _bench(findings, planted, _part(progress, "Preparing", 0, len(DETECTORS) + 1))
+    cut = findings.settings.cut
+    # One detector's scores mean nothing to another, so a cut by score becomes a cut by number.
+    rule = cut.keywords if cut.above is None else {"top": len(findings.flagged)}
+    assessed = {}
+    for done, (method, title) in enumerate(DETECTORS.items(), 1):
+        if method == findings.method and not planted:
+            assessed[title] = assess_findings(findings)
+            continue
+        report = _part(progress, title, done, len(DETECTORS) + 1)
+        result = _detector(findings, bench, method, report).score(bench.normal, bench.anomalous, report)
+        assessed[title] = assess(result.scores, result.flagged(**rule, kind=bench.kind)["node"], bench.labels)
+    return assessed
+
+
+def compare_context_sizes(
+    findings: Findings, planted: bool, methods: Sequence[str], progress: Progress = silent
+) -> dict[str, pd.DataFrame]:
+    """`accuracy_by_context_size` for each method, by title."""
+    bench = _bench(findings, planted, _part(progress, "Preparing", 0, len(methods) + 1))
+    found = {}
+    for done, method in enumerate(methods, 1):
+        report = _part(progress, DETECTORS[method], done, len(methods) + 1)
+        score = scorer(_detector(findings, bench, method, report))
+        seeds = TRAINED_SEEDS if method == LP_GAD else SEEDS
+        found[DETECTORS[method]] = accuracy_by_context_size(score, bench.labels, seeds=seeds, progress=report)
+    return found
+
+
+def compare_fifths(findings: Findings, progress: Progress = silent) -> pd.DataFrame:
+    return accuracy_by_smoothness(findings.result.profile, _open_labels(findings), progress=progress)
+
+
+def _bench(findings: Findings, planted: bool, progress: Progress) -> _Bench:
+    profile, verdicts = findings.result.profile, findings.verdicts
+    if not planted:
+        return _Bench(profile, _open_labels(findings), verdicts.normal, verdicts.anomalous, findings.kind)
+    progress(Step("Planting anomalies in a copy of the graph", 0))
+    graph, labels = inject(findings.graph)
+    profile = make_detector("arc", device=str(profile.device)).fit(graph, progress).profile
+    # Anomalous marks would send the detectors after the real anomalies, which count as normal here.
+    normal = [node for node in verdicts.normal if not labels.get(node, False)]
+    kind = None if graph.kinds is None else graph.kinds.categories[0]
+    return _Bench(profile, _unmarked(findings, labels), normal, [], kind)
+
+
+def _detector(findings: Findings, bench: _Bench, method: str, progress: Progress) -> Detector:
+    arguments = findings.settings.lp_gad if method == LP_GAD else {}
+    return make_detector(method, device=str(bench.profile.device), **arguments).adopt(bench.profile, progress)
+
+
+def _open_labels(findings: Findings) -> pd.Series:
+    """The labels that count: those of the kind being ranked, on nodes without a verdict."""
+    labels, graph = findings.labels, findings.graph
+    if labels is None:
+        raise InputError("This case has no labels. Add them on the Data page, or use planted anomalies.")
+    if graph.kinds is not None:
+        labels = labels[graph.kinds[graph.ids.get_indexer(labels.index)] == findings.kind]
+    labels = _unmarked(findings, labels)
+    if labels.nunique() < 2:
+        raise InputError(
+            "Measuring needs both normal and anomalous labels among the unmarked nodes that are ranked. "
+            "Add labels on the Data page, or use planted anomalies."
+        )
+    return labels
+
+
+def _unmarked(findings: Findings, labels: pd.Series) -> pd.Series:
+    verdicts, scored_on, ids = findings.verdicts, findings.result.marks, findings.graph.ids
+    marked = [*verdicts.normal, *verdicts.anomalous, *verdicts.dismissed]
+    # An outdated LP-GAD run was trained on marks that may have been taken back since.
+    return labels[~labels.index.isin([*marked, *ids[scored_on.normal], *ids[scored_on.anomalous]])]
+
+
+def _part(progress: Progress, title: str, number: int, parts: int) -> Progress:
+    return lambda step: progress(Step(f"{title} · {step.stage}", (number + step.done) / parts))

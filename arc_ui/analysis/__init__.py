@@ -1,0 +1,1 @@
+"""The panels of the Features, Attention, Evaluate and Export pages."""

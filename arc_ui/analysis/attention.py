@@ -1,0 +1,212 @@
+"""Panels of the Attention page."""
+
+from functools import cache
+
+import pandas as pd
+import streamlit as st
+
+from arc_core.cases import Findings
+from arc_core.inspection.attention import (
+    AttentionMap,
+    Plane,
+    across_views,
+    attention_map,
+    drift_plane,
+    sample_attention,
+)
+from arc_core.inspection.examples import example_kinds, example_roles
+from arc_core.inspection.queries import Groups, anomalous_and_typical, with_selected
+from arc_core.samples import SAMPLES
+from arc_ui.analysis.frame import chart, heading, node_table
+from arc_ui.analysis.memory import remembered
+from arc_ui.controls import bound
+from arc_ui.figures.attention import attention_heatmap, drift_figure, views_heatmap
+from arc_ui.session import select, selected_node
+from arc_ui.text import counted
+from arc_ui.waiting import wait_for
+
+ROWS = 12  # in each group
+COLUMNS = 30
+NARROW_COLUMNS = 10  # where maps stand side by side
+VIEWS = {
+    "residual": "how a node differs from its neighbours",
+    "attributes": "a node's own columns",
+    "neighbourhood": "the columns of the nodes around it",
+    "structure": "the pattern of a node's links",
+    "activity": "the counts, amounts and timing of a node's rows",
+}
+
+
+def has_queries(findings: Findings) -> bool:
+    return bool(_queries(findings))
+
+
+def no_queries() -> None:
+    st.info("Every node is a normal example, so none is left to explain. Unmark some on the Explore page.")
+
+
+def view_picker(findings: Findings) -> str:
+    views = list(findings.result.views)
+    view = st.session_state.get("attention_view")
+    view = view if view in views else views[0]
+    if len(views) > 1:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.segmented_control(
+                "View",
+                views,
+                format_func=str.capitalize,
+                required=True,
+                label_visibility="collapsed",
+                **bound("view_picker", view, lambda view: st.session_state.update(attention_view=view)),
+            )
+            if view in VIEWS:
+                st.caption(f"This view looks at {VIEWS[view]}.")
+    return view
+
+
+def who_explains_whom(findings: Findings, view: str) -> None:
+    heading(
+        "Which normal examples explain which nodes",
+        "Each row is a node; the stronger a cell, the more it is compared with that example.",
+        "Cross-attention weights from query nodes to context nodes (ARC, Eq. 5; Figs. 7 and 10). "
+        "Each row sums to 100%. Click a row to select its node.",
+    )
+    node = selected_node(findings)
+    shown = _map(findings, view, node, COLUMNS)
+    chart(attention_heatmap(shown, node), "attention", select)
+    _note_hidden(shown)
+
+
+def drift(findings: Findings, view: str) -> None:
+    heading(
+        "How far each node drifts",
+        "Arrows lead from nodes to what the examples make of them: the longer, the more unusual.",
+        "Fig. 4 of the ARC paper: context embeddings are squares, queries are dots, and reconstructions "
+        "are pale dots. Flattening shortens arrows; hover over a node for its full drift distance.",
+    )
+    node = selected_node(findings)
+    chart(drift_figure(_plane(findings, view, node), node, height=530), "drift", select)
+
+
+def views_side_by_side(findings: Findings) -> None:
+    if len(findings.result.views) < 2:
+        return
+    heading(
+        "The views side by side",
+        "The same rows in every view: a node can resemble one example in its columns, another in its links.",
+        "ARC+ reconstructs each node from the context once in each view, and fuses the drifts.",
+    )
+    node = selected_node(findings)
+    chart(views_heatmap(_across_views(findings, node), node), "views", select)
+    _note_hidden(_map(findings, next(iter(findings.result.views)), node, NARROW_COLUMNS))
+
+
+def normal_examples(findings: Findings, view: str) -> None:
+    kinds, roles = _kinds(findings, view), _roles(findings)
+    heading(
+        "The suggested normal examples" if findings.result.suggested else "Your normal examples",
+        f"{_kinds_in_words(kinds, view)} {_repeats_in_words(roles)}",
+        "Several kinds are the paper's multi-class normal (Fig. 4b), found by clustering the context "
+        "embeddings. An example repeats another when the two are close in every view.",
+    )
+    table = roles.assign(kind=kinds, share=100 * roles["share"]).rename_axis("node").reset_index()
+    share = st.column_config.ProgressColumn(
+        "Share of all attention", format="%.1f%%", max_value=float(table["share"].max()), color="blue"
+    )
+    node_table(
+        findings,
+        table[["node", "kind", "share", "repeats"]],
+        "examples",
+        column_config={
+            "node": "Example",
+            "kind": st.column_config.NumberColumn("Kind", format="Kind %d", alignment="left"),
+            "share": share,
+            "repeats": "Redundant beside",
+        },
+    )
+
+
+def other_samples(findings: Findings) -> None:
+    if not st.toggle("Compare with the sample graphs", key="other_samples", persist_state="session"):
+        return
+    heading(
+        "Attention on other graphs",
+        "The same pretrained network on each graph: even rows mean one kind of normal node, blocks several.",
+        "Fig. 10 of the ARC paper, in the residual view. The samples use suggested context nodes.",
+    )
+    names = [name for name in SAMPLES if name != findings.settings.sample]
+    maps = wait_for(f"attention of {names}", lambda _: [_sample_map(name) for name in names])
+    own, *others = st.columns(1 + len(names))
+    with own:
+        node = selected_node(findings)
+        st.markdown("**This graph**")
+        chart(attention_heatmap(_map(findings, "residual", node, NARROW_COLUMNS), node), "this_graph", select)
+    for column, name, shown in zip(others, names, maps, strict=True):
+        with column:
+            st.markdown(f"**{SAMPLES[name].title}**")
+            chart(attention_heatmap(shown), f"attention_{name}")
+
+
+def _note_hidden(shown: AttentionMap) -> None:
+    if shown.hidden:
+        total = len(shown.kinds) + shown.hidden
+        st.caption(f"These are the {len(shown.kinds)} of {total:,} examples that these nodes lean on most.")
+
+
+def _kinds_in_words(kinds: pd.Series, view: str) -> str:
+    if kinds.nunique() == 1:
+        return f"In the {view} view they form one kind."
+    *larger, last = kinds.value_counts()
+    return (
+        f"In the {view} view they form {kinds.nunique()} kinds, of {', '.join(map(str, larger))} and {last}."
+    )
+
+
+def _repeats_in_words(roles: pd.DataFrame) -> str:
+    if not (count := roles["repeats"].notna().sum()):
+        return "None is redundant."
+    return f"Redundant: {counted(count, 'example')} that {'repeats' if count == 1 else 'repeat'} another."
+
+
+@remembered
+def _queries(findings: Findings) -> Groups:
+    return anomalous_and_typical(findings.result, findings.order, ROWS)
+
+
+@remembered
+def _kinds(findings: Findings, view: str) -> pd.Series:
+    return example_kinds(findings.result, findings.order, view)
+
+
+@remembered
+def _roles(findings: Findings) -> pd.DataFrame:
+    return example_roles(findings.result, findings.order)
+
+
+def _rows(findings: Findings, node: str | None) -> Groups:
+    """A node of the other kind is compared with other examples, so it is not added."""
+    kinds = findings.graph.kinds
+    ranked = node is None or kinds is None or kinds[findings.graph.ids.get_loc(node)] == findings.kind
+    return with_selected(_queries(findings), node if ranked else None)
+
+
+@remembered
+def _map(findings: Findings, view: str, node: str | None, columns: int) -> AttentionMap:
+    return attention_map(findings.result, _rows(findings, node), _kinds(findings, view), view, columns)
+
+
+@remembered
+def _across_views(findings: Findings, node: str | None) -> dict[str, pd.DataFrame]:
+    return across_views(
+        findings.result, _map(findings, next(iter(findings.result.views)), node, NARROW_COLUMNS)
+    )
+
+
+@remembered
+def _plane(findings: Findings, view: str, node: str | None) -> Plane:
+    return drift_plane(findings.result, _rows(findings, node), _kinds(findings, view).index.tolist(), view)
+
+
+@cache
+def _sample_map(name: str) -> AttentionMap:
+    return sample_attention(SAMPLES[name], ROWS, NARROW_COLUMNS)

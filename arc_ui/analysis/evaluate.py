@@ -1,0 +1,155 @@
+"""Panels of the Evaluate page."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from arc_core.cases import Findings
+from arc_core.cases.settings import LP_GAD
+from arc_core.detectors import DETECTORS
+from arc_core.inspection.accuracy import Assessment
+from arc_core.inspection.comparison import assess_findings, compare_context_sizes, compare_detectors
+from arc_ui.analysis.frame import chart, heading
+from arc_ui.analysis.memory import remembered
+from arc_ui.analysis.studies import Study
+from arc_ui.figures.accuracy import context_size_figure, precision_recall_figure, roc_figure
+from arc_ui.text import counted
+
+Comparison = Study[dict[str, Assessment]]
+
+LABELS, PLANTED = "Your labels", "Planted anomalies"
+MEANINGS = {
+    "AUROC": "How often an anomaly ranks above a normal node. Chance is 50%.",
+    "AUPRC": "Precision, averaged over all cuts. Chance is the share of anomalies.",
+    "Precision at the cut": "The share of the flags that are anomalies.",
+    "Recall at the cut": "The share of the anomalies that are flagged.",
+}
+
+_assessed = remembered(assess_findings)
+
+
+def truth_picker(findings: Findings) -> bool:
+    """Whether to measure on planted anomalies."""
+    planted = (
+        findings.labels is None
+        or st.segmented_control(
+            "Measure against",
+            [LABELS, PLANTED],
+            default=LABELS,
+            required=True,
+            label_visibility="collapsed",
+            key="truth",
+            persist_state="session",
+        )
+        == PLANTED
+    )
+    if planted:
+        st.info(
+            f"{'This case has no labels, so these' if findings.labels is None else 'These'} figures are for "
+            "**planted anomalies**: cliques, fans, rewired links and odd values, put into a copy of your "
+            "graph. They do not tell how many of your own flags are right, and any real anomaly counts as "
+            "a false alarm.",
+            icon=":material/science:",
+        )
+    return planted
+
+
+def labels_basis(findings: Findings) -> object:
+    """What decides which labels count."""
+    settings, verdicts = findings.settings, findings.verdicts
+    marks = verdicts.normal, verdicts.anomalous, verdicts.dismissed
+    return settings.label_column, settings.label_end, findings.kind, marks
+
+
+def comparison(findings: Findings, planted: bool) -> Comparison:
+    basis = labels_basis(findings), findings.settings.cut, findings.settings.lp_gad, findings.method
+    return Study(findings, f"detectors {planted}", basis, partial(compare_detectors, findings, planted))
+
+
+def headline(findings: Findings) -> None:
+    found, flagged = _assessed(findings), len(findings.flagged)
+    for column, (name, value) in zip(st.columns(len(MEANINGS)), _rates(found).items(), strict=True):
+        column.metric(name, "–" if value is None else f"{value:.1f}%", help=MEANINGS[name], border=True)
+    others = flagged - found.flagged
+    st.caption(
+        f"The flags hold {found.hits:,} of the {found.anomalies:,} labelled anomalies and "
+        f"{counted(found.flagged - found.hits, 'false alarm')}"
+        f"{f', besides {others:,} marked or unlabelled' if others else ''}. "
+        f"Measured on {found.nodes:,} labelled nodes; those that you marked or dismissed are left out."
+    )
+
+
+def detectors_side_by_side(study: Comparison, planted: bool) -> None:
+    heading(
+        f"The detectors side by side{', on planted anomalies' if planted else ''}",
+        f"Each starts from your {'normal ' if planted else ''}marks and flags at your cut; higher is better.",
+        "A cut by score becomes a cut by number, as each detector has its own scale.",
+    )
+    study.controls("Plant anomalies and compare" if planted else "Compare the detectors", primary=True)
+    if study.outcome is None:
+        return
+    rows = [
+        {"Detector": title, **_rates(found), "Flagged": found.flagged, "Anomalies among them": found.hits}
+        for title, found in study.outcome.items()
+    ]
+    bars = {
+        name: st.column_config.ProgressColumn(help=meaning, format="%.1f%%", max_value=100, color="blue")
+        for name, meaning in MEANINGS.items()
+    }
+    st.dataframe(pd.DataFrame(rows), hide_index=True, column_config=bars, placeholder="–")
+
+
+def curves(findings: Findings, study: Comparison, planted: bool) -> None:
+    assessed = study.outcome if planted or study.current else {findings.result.detector: _assessed(findings)}
+    if assessed is None:
+        return
+    suffix = ", planted" if planted else ""
+    left, right = st.columns(2, gap="large")
+    with left:
+        heading(
+            f"Anomalies found against false alarms{suffix}",
+            "Closer to the top left is better; the dot is your cut and the dotted line is chance.",
+            "The ROC curve: true against false positive rate.",
+        )
+        chart(roc_figure(assessed), "roc")
+    with right:
+        heading(
+            f"How many flags are right{suffix}",
+            "Moving right flags more nodes; the longer the line stays high, the better.",
+            "The precision-recall curve. The dot is your cut and the dotted line is chance.",
+        )
+        chart(precision_recall_figure(assessed), "precision_recall")
+
+
+def context_sizes(findings: Findings, planted: bool) -> None:
+    heading(
+        f"How many normal examples are enough{', on planted anomalies' if planted else ''}",
+        "Where a line levels off, marking more normal nodes no longer helps.",
+        "Figs. 5 and 9 of the ARC paper: AUROC and AUPRC against the number of context nodes. Mean and "
+        "spread over five random draws of labelled normal nodes; two for LP-GAD, which trains for each.",
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        methods = st.pills(
+            "Detectors to try",
+            list(DETECTORS),
+            selection_mode="multi",
+            default=[method for method in DETECTORS if method != LP_GAD],
+            format_func=DETECTORS.__getitem__,
+            label_visibility="collapsed",
+            key="context_methods",
+            persist_state="session",
+        )
+        basis = labels_basis(findings), findings.settings.lp_gad, set(methods)
+        study = Study(
+            findings, f"sizes {planted}", basis, partial(compare_context_sizes, findings, planted, methods)
+        )
+        study.controls("Try 2 to 100 examples", disabled=not methods)
+    if study.outcome is not None:
+        for column, metric in zip(st.columns(2, gap="large"), ("auroc", "auprc"), strict=True):
+            with column:
+                chart(context_size_figure(study.outcome, metric), f"{metric}_by_context_size")
+
+
+def _rates(found: Assessment) -> dict[str, float | None]:
+    return dict(zip(MEANINGS, (found.auroc, found.auprc, found.precision, found.recall), strict=True))

@@ -1,0 +1,146 @@
+"""Panels of the Features page."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from arc_core.cases import Findings
+from arc_core.inspection.comparison import compare_fifths
+from arc_core.inspection.features import AlignedFeatures, evidence_of_groups
+from arc_core.inspection.queries import Groups, flagged_and_normal, with_selected
+from arc_ui.analysis.evaluate import labels_basis
+from arc_ui.analysis.frame import chart, heading
+from arc_ui.analysis.memory import remembered
+from arc_ui.analysis.studies import Study
+from arc_ui.canvas import graph_canvas
+from arc_ui.figures import features as figures
+from arc_ui.figures.accuracy import fifths_figure
+from arc_ui.session import select, selected_node
+from arc_ui.waiting import wait_for
+
+if TYPE_CHECKING:
+    from arc_core.detectors.profile import Profile
+
+ROWS = 16  # flagged nodes in a heatmap
+BARS = 14
+
+
+def has_features(findings: Findings) -> bool:
+    return not _aligned(findings.result.profile).numbers.empty
+
+
+def no_features() -> None:
+    st.info("All nodes of this graph look alike, so it has no features. A node table would add some.")
+
+
+def smoothness_order(findings: Findings) -> None:
+    heading(
+        "Features in smoothness order",
+        "Your columns are blended into these features: the longer a bar, the more linked nodes differ in it.",
+        "Smoothness-based feature alignment (ARC, Eq. 1 and 2). The inputs are projected by PCA and sorted "
+        "by s_k, minus the mean squared difference across an edge. Click a bar to look into it.",
+    )
+    aligned = _aligned(findings.result.profile)
+    bars = figures.smoothness_bars(aligned.smoothness, aligned.main_inputs, _chosen(aligned))
+    chart(bars, "smoothness", lambda number: st.session_state.update(feature=number))
+
+
+def feature_makeup(findings: Findings) -> None:
+    aligned = _aligned(findings.result.profile)
+    number = st.session_state["feature"] = _chosen(aligned)
+    heading(
+        f"What feature {number} is made of",
+        "Red inputs raise the feature and blue ones lower it; the longer the bar, the more.",
+        "The largest loadings of this principal component.",
+    )
+    main = aligned.main_inputs
+    st.selectbox(
+        "Feature",
+        aligned.numbers.tolist(),
+        format_func=lambda number: f"Feature {number}: mostly {main[number]}",
+        key="feature",
+        persist_state="session",
+        label_visibility="collapsed",
+    )
+    chart(figures.makeup_bars(aligned.makeup(number, BARS)), "makeup")
+
+
+def feature_on_graph(findings: Findings) -> None:
+    aligned = _aligned(findings.result.profile)
+    number = _chosen(aligned)
+    heading(
+        f"Feature {number} on the graph",
+        "A smooth feature colours whole regions alike; a node unlike its neighbours stands out.",
+        "Values are in standard deviations from the mean.",
+    )
+    values = aligned.of_all_nodes(number)
+    graph_canvas(findings, "feature_canvas", height="450px", feature=(f"Feature {number}", values))
+
+
+def feature_values(findings: Findings) -> None:
+    heading(
+        "Flagged and normal nodes, feature by feature",
+        "Red is far above the average node and blue far below, so strong cells show where a node is unusual.",
+        f"The aligned feature matrix, in standard deviations, for the first {ROWS} flagged nodes and some "
+        "normal ones. Click a row to select its node.",
+    )
+    node = selected_node(findings)
+    blocks = _aligned(findings.result.profile).of_groups(with_selected(_rows(findings), node))
+    chart(figures.value_heatmap(blocks, node), "feature_values", select)
+
+
+def evidence_by_view(findings: Findings) -> None:
+    heading(
+        "What raises each score",
+        "The stronger a cell, the more that view adds.",
+        "Each view's part in the score. A view is one way of comparing a node with the normal examples.",
+    )
+    node = selected_node(findings)
+    blocks = evidence_of_groups(findings.result, with_selected(_rows(findings), node))
+    chart(figures.evidence_heatmap(blocks, node), "evidence", select)
+
+
+def column_smoothness(findings: Findings) -> None:
+    heading(
+        "Smoothness of your own columns",
+        "Linked nodes differ most in those at the top, and agree most in those at the bottom.",
+        "s_k (ARC, Eq. 2) of each column, and of what is measured from the edge rows and the links.",
+    )
+    profile = findings.result.profile
+    smoothness = wait_for(f"columns {id(profile)}", lambda _: profile.column_smoothness)
+    if smoothness.empty:
+        st.caption("No named column varies from node to node.")
+        return
+    with st.container(height=400 if len(smoothness) > BARS else "content", border=False):
+        chart(figures.column_bars(smoothness), "column_smoothness")
+
+
+def accuracy_by_fifth(findings: Findings) -> None:
+    heading(
+        "Which features find the anomalies",
+        "ARC's accuracy on your labels with only one fifth of the features; the dotted line is chance.",
+        "Figs. 3 and 8 of the ARC paper. The inputs are split by percentile of s_k. Mean and spread over "
+        "five draws of ten labelled normal nodes; marked nodes are left out.",
+    )
+    study = Study(findings, "fifths", labels_basis(findings), partial(compare_fifths, findings))
+    study.controls("Measure each fifth")
+    if study.outcome is not None:
+        chart(fifths_figure(study.outcome), "accuracy_by_smoothness")
+
+
+@remembered
+def _aligned(profile: Profile) -> AlignedFeatures:
+    return AlignedFeatures(profile)
+
+
+@remembered
+def _rows(findings: Findings) -> Groups:
+    return flagged_and_normal(findings.result, findings.order, findings.flagged_positions, ROWS)
+
+
+def _chosen(aligned: AlignedFeatures) -> int:
+    number = st.session_state.get("feature")
+    return number if number in aligned.numbers else 1

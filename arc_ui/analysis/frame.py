@@ -1,0 +1,86 @@
+"""What surrounds a figure or table: its heading, the sentence on how to read it, and what a click does."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from arc_core.cases import Findings
+from arc_core.cases.settings import LP_GAD
+from arc_ui.controls import kind_picker
+from arc_ui.session import select, selected_node
+from arc_ui.shell import page
+from arc_ui.text import counted, literal
+
+
+def page_header(findings: Findings, title: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(title, anchor=False, width="content")
+        st.caption(f"{literal(findings.settings.name)} · {_basis(findings)}")
+        if node := selected_node(findings):
+            rank = findings.result.ranks[node]
+            label = f"{literal(node)} · rank {rank:,}"
+            st.page_link(page("explore"), label=label, icon=":material/my_location:", help="Open in Explore")
+        kind_picker(findings)
+
+
+def heading(title: str, how_to_read: str, terms: str | None = None) -> None:
+    """`terms` says the same in the papers' words."""
+    with st.container(gap=None):
+        st.subheader(title, anchor=False, help=terms)
+        st.caption(how_to_read)
+
+
+def chart(figure: go.Figure, key: str, on_pick: Callable[[Any], None] | None = None) -> None:
+    """`on_pick` is given the custom data of a clicked point."""
+
+    def pick() -> None:
+        points = [point for point in st.session_state[key].selection.points if "customdata" in point]
+        if points and on_pick:
+            on_pick(points[0]["customdata"][0])
+
+    zoomable = not figure.layout.xaxis.fixedrange
+    config = {
+        "displaylogo": False,
+        "displayModeBar": True,
+        "modeBarButtons": [["toImage", *(["zoomIn2d", "autoScale2d"] if zoomable else [])]],
+        "toImageButtonOptions": {"filename": key, "scale": 2},
+    }
+    if on_pick:
+        st.plotly_chart(figure, key=key, config=config, on_select=pick, selection_mode="points")
+    else:
+        st.plotly_chart(figure, key=key, config=config)
+
+
+def node_table(findings: Findings, table: pd.DataFrame, key: str, **options: Any) -> None:
+    """A table with a column `node`. Choosing a row selects its node."""
+
+    def pick() -> None:
+        chosen = st.session_state[key]["selection"]
+        rows = [row for row, _ in chosen["cells"]] or chosen["rows"]
+        select(table["node"].iloc[rows[0]] if rows else None)
+
+    node = selected_node(findings)
+    rows = [row for row, other in enumerate(table["node"]) if other == node]
+    st.session_state[key] = {"selection": {"rows": rows, "cells": []}}
+    modes: Any = ["single-row", "single-cell"]
+    st.dataframe(
+        table, key=key, hide_index=True, on_select=pick, selection_mode=modes, placeholder="", **options
+    )
+
+
+def _basis(findings: Findings) -> str:
+    result = findings.result
+    examples = (
+        "suggested normal examples"
+        if result.suggested
+        else counted(len(result.marks.normal), "normal example")
+    )
+    basis = f"{result.detector} with {examples}"
+    if findings.outdated:
+        return f"{basis} · :orange[trained before your latest changes]"
+    if findings.settings.detector == LP_GAD != findings.method:
+        return f"{basis}, until LP-GAD has been trained"
+    return basis

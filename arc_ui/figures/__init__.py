@@ -1,0 +1,1 @@
+"""Plotly figures. A point that stands for a node has its id as custom data."""

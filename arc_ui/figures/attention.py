@@ -1,0 +1,85 @@
+"""Figures of the Attention page."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from arc_core.inspection.attention import AttentionMap, Plane
+from arc_core.inspection.queries import MOST_ANOMALOUS, SELECTED, TYPICAL
+from arc_ui.figures.heatmap import Shading, node_heatmap
+from arc_ui.figures.style import BLUE, GREEN, GREY, ORANGE, RED, SEQUENTIAL, UNDIMMED, blank, translucent
+from arc_ui.text import plotly_text
+
+WEIGHTS = Shading(SEQUENTIAL, "gives {value:.0%} of its attention to {column}", ".0%")
+COLOURS = {MOST_ANOMALOUS: RED, TYPICAL: BLUE, SELECTED: GREY}
+
+
+def attention_heatmap(shown: AttentionMap, selected: str | None = None) -> go.Figure:
+    sections = [f"Kind {kind}" for kind in shown.kinds] if shown.kinds.nunique() > 1 else None
+    return node_heatmap(shown.blocks, WEIGHTS, "Normal example", selected=selected, sections=sections)
+
+
+def views_heatmap(blocks: dict[str, pd.DataFrame], selected: str | None) -> go.Figure:
+    views = [view.capitalize() for view, _ in next(iter(blocks.values())).columns]
+    return node_heatmap(blocks, WEIGHTS, "Normal example", selected=selected, sections=views, tick_angle=-90)
+
+
+def drift_figure(plane: Plane, selected: str | None, height: int) -> go.Figure:
+    figure = blank(height, f"The two main directions, which show {plane.kept:.0%} of the spread")
+    for name, nodes in plane.groups.items():
+        _add_arrows(figure, nodes, name)
+    for name, nodes in plane.groups.items():
+        hover = [f"<b>{plotly_text(node)}</b><br>Drift {drift:.3g}" for node, drift in nodes["drift"].items()]
+        _add_nodes(figure, nodes, name, hover, {"color": COLOURS[name], "size": 9})
+    hover = [f"<b>{plotly_text(node)}</b><br>Normal example" for node in plane.examples.index]
+    size = 11 if len(plane.examples) <= 40 else 6
+    _add_nodes(
+        figure, plane.examples, "Normal examples", hover, {"color": GREEN, "size": size, "symbol": "square"}
+    )
+    points = pd.concat([plane.examples, *plane.groups.values()])
+    ringed = points[points.index == selected]
+    ring = {"symbol": "circle-open", "size": 20, "color": ORANGE, "line": {"width": 2.5}}
+    figure.add_scatter(
+        x=ringed["x"], y=ringed["y"], mode="markers", marker=ring, hoverinfo="skip", showlegend=False
+    )
+    bare = {"showticklabels": False, "showgrid": False, "zeroline": False, "fixedrange": False}
+    return figure.update_xaxes(bare).update_yaxes(bare, scaleanchor="x")
+
+
+def _add_nodes(figure: go.Figure, nodes: pd.DataFrame, name: str, hover: list[str], marker: dict) -> None:
+    figure.add_scatter(
+        x=nodes["x"],
+        y=nodes["y"],
+        name=name,
+        legendgroup=name,
+        mode="markers",
+        marker=marker,
+        unselected=UNDIMMED,
+        customdata=[[node] for node in nodes.index],
+        hovertext=hover,
+        hoverinfo="text",
+    )
+
+
+def _add_arrows(figure: go.Figure, nodes: pd.DataFrame, name: str) -> None:
+    pale = translucent(COLOURS[name], 0.4)
+    shared = {"legendgroup": name, "showlegend": False, "hoverinfo": "skip", "unselected": UNDIMMED}
+    x, y = (
+        [place for pair in zip(nodes[axis], nodes[f"rebuilt_{axis}"], strict=True) for place in (*pair, None)]
+        for axis in "xy"
+    )
+    heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 8, 0] * len(nodes), "standoff": 4}
+    figure.add_scatter(
+        x=x,
+        y=y,
+        mode="lines+markers",
+        line={"color": pale, "width": 1},
+        marker=heads | {"color": pale, "opacity": 1, "line": {"width": 0}},
+        **shared,
+    )
+    figure.add_scatter(
+        x=nodes["rebuilt_x"],
+        y=nodes["rebuilt_y"],
+        mode="markers",
+        marker={"color": pale, "size": 7},
+        **shared,
+    )

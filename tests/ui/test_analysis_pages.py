@@ -1,0 +1,166 @@
+"""The Features, Attention, Evaluate and Export pages, without a browser."""
+
+import base64
+import json
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+import arc_core
+from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace
+from arc_core.detectors import DETECTORS
+from arc_core.detectors.result import Result
+from arc_core.inspection.comparison import compare_detectors
+from arc_core.samples import SAMPLES
+from arc_core.training.injection import inject
+from arc_ui import workspaces
+
+PAYMENTS = SAMPLES["payments"]
+LABELS = pd.read_csv(PAYMENTS.labels, index_col="node")["label"].astype(bool)
+NORMAL, ANOMALOUS = LABELS.index[~LABELS][:6].tolist(), LABELS.index[LABELS][:2].tolist()
+
+
+@pytest.fixture(autouse=True)
+def without_training(monkeypatch):
+    monkeypatch.delitem(DETECTORS, "lp-gad")
+
+
+@pytest.fixture
+def findings():
+    """The payments sample with marks of both kinds, the first other flag dismissed, and a cut at 30."""
+    workspace = workspaces.hold(Workspace.of_sample(PAYMENTS))
+    case = workspace.case
+    case.record(dict.fromkeys(NORMAL, Verdict.NORMAL) | dict.fromkeys(ANOMALOUS, Verdict.ANOMALOUS))
+    case.update(cut=Cut(top=30))
+    case.record({workspace.findings().next_to_review(): Verdict.DISMISSED})
+    return workspace.findings()
+
+
+def case_of(tmp_path, edges):
+    (tmp_path / "edges.csv").write_text(f"source,target\n{edges}")
+    return Workspace.create(Settings("Tiny"), Files((tmp_path / "edges.csv",))).case
+
+
+def figure(app, key):
+    (spec,) = [
+        json.loads(chart.proto.spec)
+        for chart in app.get("plotly_chart")
+        if chart.proto.id.endswith(f"-{key}")
+    ]
+    return spec
+
+
+def numbers(packed):
+    values = np.frombuffer(base64.b64decode(packed["bdata"]), packed["dtype"])
+    return values.reshape(json.loads(f"[{packed.get('shape', -1)}]"))
+
+
+def heatmap(spec):
+    x, y = (spec["layout"][axis] for axis in ("xaxis", "yaxis"))
+    cells = numbers(spec["data"][0]["z"])[np.ix_(numbers(y["tickvals"]), numbers(x["tickvals"]))]
+    return pd.DataFrame(cells, y["ticktext"], x["ticktext"])
+
+
+def run_study(app, key):
+    app.button(key=f"run {key}").click().run()
+    while any(button.label == "Cancel" for button in app.button):
+        time.sleep(0.1)
+        app.run()
+    assert not app.exception
+    return app
+
+
+def test_features_shows_the_real_smoothness_and_the_chosen_feature(visit, findings):
+    app, profile = visit("features", case=findings.case.id), findings.result.profile
+    np.testing.assert_allclose(
+        numbers(figure(app, "smoothness")["data"][0]["y"]), profile.alignment.smoothness.cpu()
+    )
+    assert (
+        heatmap(figure(app, "feature_values")).index[:16].tolist() == findings.flagged["node"].tolist()[:16]
+    )
+    app.selectbox(key="feature").select(3).run()
+    loadings = profile.alignment.loadings[:, 2]
+    assert numbers(figure(app, "makeup")["data"][0]["x"])[0] == loadings[loadings.abs().argmax()]
+    assert len(figure(run_study(app, "fifths"), "accuracy_by_smoothness")["data"][0]["x"]) == 5
+
+
+def test_attention_shows_the_marks_in_the_chosen_view(visit, findings):
+    app = visit("attention", case=findings.case.id)
+    app.segmented_control(key="view_picker").set_value("structure").run()
+    shown = heatmap(figure(app, "attention"))
+    assert sorted(shown.columns) == NORMAL
+    np.testing.assert_allclose(
+        shown, findings.result.attention(shown.index, "structure")[shown.columns], atol=1e-5
+    )
+
+
+def test_coming_back_to_a_page_recomputes_nothing(visit, findings, monkeypatch):
+    first = [figure(visit("attention", case=findings.case.id), "attention")]
+    listed = visit("export", case=findings.case.id).dataframe[0].value
+    for method in ("attention", "embeddings", "reasons"):
+        monkeypatch.delattr(Result, method)
+    assert [figure(visit("attention", case=findings.case.id), "attention")] == first
+    assert visit("export", case=findings.case.id).dataframe[0].value.equals(listed)
+
+
+def test_the_metrics_agree_with_the_exported_flags_and_leave_marks_out(visit, findings):
+    exported = visit("export", case=findings.case.id).dataframe[0].value["node"]
+    assert len(exported) == 29
+    judged = LABELS.drop(NORMAL + ANOMALOUS + findings.verdicts.dismissed)
+    shown = {metric.label: metric.value for metric in visit("evaluate", case=findings.case.id).metric}
+    assert shown["Precision at the cut"] == f"{judged[exported[~exported.isin(ANOMALOUS)]].mean():.1%}"
+    assert shown["AUROC"] == f"{roc_auc_score(judged, findings.result.scores[judged.index]):.1%}"
+
+
+def test_a_comparison_is_kept_and_says_when_it_is_outdated(visit, findings):
+    run_study(visit("evaluate", case=findings.case.id), "detectors False")
+    app = visit("evaluate", case=findings.case.id)
+    judged = LABELS.drop(NORMAL + ANOMALOUS + findings.verdicts.dismissed)
+    scores = arc_core.ARC().fit(findings.graph).score(NORMAL).scores[judged.index]
+    table = app.dataframe[0].value.set_index("Detector")
+    assert table.loc["ARC", "AUROC"] == pytest.approx(100 * roc_auc_score(judged, scores), abs=0.01)
+    assert not any("have changed" in caption.value for caption in app.caption)
+    findings.case.update(cut=Cut(top=10))
+    assert any("have changed" in caption.value for caption in app.run().caption)
+
+
+def test_planted_anomalies_are_judged_on_a_copy(findings):
+    graph, planted = inject(findings.graph)
+    scores = arc_core.ARC().fit(graph).score([node for node in NORMAL if not planted[node]]).scores
+    judged = planted.drop(NORMAL + ANOMALOUS + findings.verdicts.dismissed)
+    found = compare_detectors(findings, planted=True)["ARC"]
+    assert found.auroc == pytest.approx(100 * roc_auc_score(judged, scores[judged.index]), abs=0.01)
+    assert len(findings.graph.sources) == len(pd.read_csv(PAYMENTS.edges))
+
+
+def test_without_labels_the_anomalies_are_named_as_planted(visit):
+    case = Workspace.create(Settings("Network"), Files((SAMPLES["network"].edges,))).case
+    app = run_study(visit("evaluate", case=case.id), "sizes True")
+    assert "planted anomalies" in app.info[0].value
+    assert not app.metric
+    sizes = numbers(figure(app, "auroc_by_context_size")["data"][0]["x"])
+    assert sizes.tolist() == [2, 5, 10, 20, 50, 100]
+
+
+def test_the_cut_set_on_export_is_the_cut_of_the_case(visit, findings):
+    app = visit("export", case=findings.case.id)
+    app.number_input(key="cut_top").set_value(12).run()
+    assert Case(findings.case.id).settings.cut == Cut(top=12)
+    expected = findings.result.flagged(top=12)["node"].drop(findings.verdicts.dismissed)
+    assert app.dataframe[0].value["node"].tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("edges", ["a,b\n", "a,b\nb,c\nc,a\n", "a,b\nb,c\nc,a\nc,d\nd,e\n"])
+@pytest.mark.parametrize("marked", ["", "a", "abcde"])
+def test_tiny_graphs_show_figures_or_say_why_not(visit, tmp_path, edges, marked):
+    case = case_of(tmp_path, edges)
+    case.record({node: Verdict.NORMAL for node in marked if node in edges})
+    for page in ("features", "attention", "export"):
+        app = visit(page, case=case.id)
+        assert not app.error
+        assert app.get("plotly_chart") or app.dataframe or app.info
+    app = run_study(visit("evaluate", case=case.id), "detectors True")
+    assert app.dataframe or app.error
