@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from functools import partial
-
-import numpy as np
 import torch
 from torch import Tensor
 
-from arc_core import flagging
 from arc_core.detectors.base import Detector
 from arc_core.detectors.marks import Marks
 from arc_core.detectors.profile import Profile
@@ -50,10 +46,15 @@ class ARCPlus(Detector):
         for name, weight in weights.items():
             evidence[SIGNALS[name]] = weight * surprises[name] + evidence.get(SIGNALS[name], 0)
         scores = torch.stack(list(evidence.values())).sum(0)
+        total = scores
+        scores = total * signals.discount(total)
+        learnt = torch.zeros_like(scores)
         if len(marks.anomalous):
             scores, learnt = self._heed(marks, scores, list(surprises.values()))
-            kept = scores * (1 - learnt) / torch.stack(list(evidence.values())).sum(0)
-            evidence = {name: part * kept for name, part in evidence.items()} | {"verdicts": scores * learnt}
+        kept = scores * (1 - learnt) / total
+        evidence = {name: part * kept for name, part in evidence.items()}
+        if len(marks.anomalous):
+            evidence["verdicts"] = scores * learnt
         return Result(
             "ARC+",
             profile,

@@ -12,7 +12,7 @@ from arc_core.detectors.view import Context, View
 from arc_core.features import Feature
 from arc_core.nn.affinity import Affinity, affinity, sketch
 from arc_core.nn.attention import NearestAttention
-from arc_core.nn.sparse import neighbour_mean
+from arc_core.nn.sparse import degrees_of, neighbour_mean
 from arc_core.nn.surprise import surprise
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 TYPICAL_MARKS = 6  # the suggested typical nodes together weigh as much as this many normal marks
 REACH = 1.0  # of a view's total variance
 RIDGE = 0.2
+DEGREE_DISCOUNT = 0.5
 TRUSTED_WIDTH = 8  # a view with this many columns counts half
 SMALL_GROUP_PAIRS = 10  # damps the clustering of nodes with few neighbours
 
@@ -53,6 +54,18 @@ class Signals:
             name: surprise(raw, self.groups) for name, raw in self.typical_drifts.items()
         }
 
+        busyness = degrees_of(profile.adjacency).log1p()
+        self._trends = [_quadratics(busyness[group]) for group in self.groups]
+
+    def discount(self, scores: Tensor) -> Tensor:
+        """A factor for each node that takes back part of what nodes with as many neighbours score anyway."""
+        factors = torch.empty_like(scores)
+        for group, trends in zip(self.groups, self._trends, strict=True):
+            levels = scores[group].log()
+            expected = (trends @ (levels - levels.mean())) @ trends
+            factors[group] = expected.clamp_(-1, 1).mul_(-DEGREE_DISCOUNT).exp_()
+        return factors
+
     def surprises(self, context: Context) -> dict[str, Tensor]:
         """How rare each node is by each signal.
 
@@ -64,6 +77,14 @@ class Signals:
             for name, found in surprises.items():
                 found[group] = torch.lerp(found[group], self._typical_surprises[name][group], share)
         return surprises | self._fixed_surprises
+
+
+def _quadratics(values: Tensor) -> Tensor:
+    """Orthonormal rows that span the centred values and their squares, as far as these vary."""
+    powers = torch.stack([values, values.square()]).double()
+    powers -= powers.mean(1, keepdim=True)
+    sizes, axes = torch.linalg.eigh(powers @ powers.T)
+    return ((axes / (sizes + 1e-6 * len(values)).sqrt()).T @ powers).float()
 
 
 def _embeddings(profile: Profile) -> dict[str, Tensor]:

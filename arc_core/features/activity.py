@@ -12,6 +12,7 @@ from arc_core.features.feature import Feature, Unit, days, ratio
 from arc_core.graph import Graph, Role
 
 MAX_TYPES = 8
+BURSTS_IN_PERIOD = 100  # a burst is three rows or more within this fraction of the whole period
 TICKS = 2**31  # times are put on this grid, so that one integer sort orders rows by node and time
 
 
@@ -133,7 +134,22 @@ def _timing(name: str, times: np.ndarray, unit: Unit, sides: list[_Side]) -> Ite
         owners = (keys // TICKS).astype(np.int32)
         follows = owners[1:] == owners[:-1]
         gaps, mean, spread = side.moments(owners[1:][follows], np.diff(keys)[follows] * tick)
-        span = np.where(side.total(owners) > 0, np.nan_to_num(mean) * gaps, np.nan)
+        rows = side.total(owners)
+        span = np.where(rows > 0, np.nan_to_num(mean) * gaps, np.nan)
+        yield Feature(
+            f"rows in bursts of {name}{side.suffix}", _rows_in_bursts(keys, owners, rows), Unit.COUNT
+        )
         yield Feature(f"span of {name}{side.suffix}", span, unit)
         # Goh and Barabasi's measure: -1 is clockwork, 0 is random, 1 is all in bursts.
         yield Feature(f"burstiness of {name}{side.suffix}", ratio(spread - mean, spread + mean))
+
+
+def _rows_in_bursts(keys: np.ndarray, owners: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """For each node, how many more of its rows fall in bursts than would if they were spread at random."""
+    opens = (owners[2:] == owners[:-2]) & (keys[2:] - keys[:-2] <= TICKS // BURSTS_IN_PERIOD)
+    crowded = np.zeros(len(keys), bool)
+    for offset in range(3):
+        crowded[offset : offset + len(opens)] |= opens
+    nearby = 2 * np.maximum(rows - 1, 0) / BURSTS_IN_PERIOD
+    by_chance = rows * (1 - np.exp(-nearby) * (1 + nearby))
+    return np.maximum(np.bincount(owners[crowded], minlength=len(rows)) - by_chance, 0).round()

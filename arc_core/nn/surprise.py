@@ -9,29 +9,34 @@ from torch import Tensor
 
 from arc_core.features import Rows
 
+FAR_OUT, MAX_EXCESS, EXCESS_WEIGHT = 4, 10, 3  # in standard deviations
 KNOTS = 1024
 FINE = 1024  # whole-number weights add up alike in any order, as a GPU needs
 
 
 def surprise(values: Tensor, groups: Sequence[Rows]) -> Tensor:
-    """-log of the share of its group that lies above each value: about 0.7 for the median, 4.6 for the top 1%."""
+    """-log of the share of its group that lies above each value: 0.7 for the median, 4.6 for the top 1%.
+
+    Ranks look alike on every graph, so a value that lies far beyond all others is given more.
+    """
     found = torch.empty_like(values)
     for group in groups:
-        found[group] = -upper_tail(values[group]).log()
+        spread, mean = torch.std_mean(values[group], correction=0)
+        deviations = (values[group] - mean).div_(spread + 1e-3 * mean.abs() + 1e-6)
+        rarity = upper_tail(deviations).log_().neg_()
+        found[group] = rarity.add_(deviations.sub_(FAR_OUT).clamp_(0, MAX_EXCESS), alpha=EXCESS_WEIGHT)
     return found
 
 
-def upper_tail(values: Tensor) -> Tensor:
-    """Mid-ranks as shares, read from a fine histogram.
+def upper_tail(deviations: Tensor) -> Tensor:
+    """Mid-ranks of standardised values as shares, read from a fine histogram.
 
     Unlike true ranks they need no sort, and they are continuous: rounding noise cannot pull equal nodes apart.
     """
-    spread, mean = torch.std_mean(values, correction=0)
-    squashed = (values - mean).div_(spread + 1e-3 * mean.abs() + 1e-6)
-    squashed = squashed.div_(squashed.abs().div_(4).add_(1))  # now within (-4, 4)
+    squashed = deviations / deviations.abs().div_(4).add_(1)  # within (-4, 4)
     place = squashed.add_(4).mul_((KNOTS - 1) / 8).clamp_(0, KNOTS - 1.001)
     below, beyond = place.long(), place.frac()
     upper = (beyond * FINE).round_().long()
     mass = below.new_zeros(KNOTS).scatter_add_(0, below, FINE - upper).scatter_add_(0, below + 1, upper)
-    tail = ((mass.sum() - mass.cumsum(0) + mass / 2 + FINE / 2) / (FINE * (len(values) + 1))).float()
+    tail = ((mass.sum() - mass.cumsum(0) + mass / 2 + FINE / 2) / (FINE * (len(deviations) + 1))).float()
     return torch.lerp(tail.index_select(0, below), tail[1:].index_select(0, below), beyond)

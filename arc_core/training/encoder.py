@@ -17,7 +17,8 @@ from arc_core.progress import Progress, Step
 CONTEXT = 10
 QUERIES_PER_CLASS = 128
 MARGIN = 0.0
-LEARNING_RATE = 2e-5
+RANKING_WEIGHT = 5
+LEARNING_RATE = 3e-4
 WEIGHT_DECAY = 5e-5
 VALIDATION_DRAWS = 4
 
@@ -58,9 +59,7 @@ def train_encoder(
     optimiser = torch.optim.AdamW(parameters, LEARNING_RATE, weight_decay=WEIGHT_DECAY)
     curve, best = [_validate(network, held_out, seed)], deepcopy(network.state_dict())
     for epoch in range(1, epochs + 1):
-        loss = torch.stack(
-            [cosine_margin_loss(*rows.episode(network, rng), MARGIN) for rows in taught]
-        ).mean()
+        loss = torch.stack([_loss(*rows.episode(network, rng)) for rows in taught]).mean()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
@@ -70,6 +69,14 @@ def train_encoder(
         progress(Step("Training the encoder", epoch / epochs, loss.item()))
     network.load_state_dict(best)
     return curve
+
+
+def _loss(queries: Tensor, rebuilt: Tensor, anomalous: Tensor) -> Tensor:
+    """Eq. 6 alone lowers its cosine at the cost of the ranking, so misordered pairs of scores are counted too."""
+    levels = ((queries - rebuilt).square().sum(1) + 1e-6).log()
+    gaps = (levels[~anomalous] - levels[anomalous, None]) / (levels[~anomalous].std() + 1e-3)
+    misordered = torch.sigmoid(3 * gaps).mean()
+    return cosine_margin_loss(queries, rebuilt, anomalous, MARGIN) + RANKING_WEIGHT * misordered
 
 
 @torch.no_grad()

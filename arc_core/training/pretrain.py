@@ -29,7 +29,7 @@ def pretrain(
     folder: Path,
     output: Path,
     architecture: Architecture | None = None,
-    epochs: int = 200,
+    epochs: int = 40,
     generated_size: int = 4000,
     device: str = "auto",
     seed: int = 0,
