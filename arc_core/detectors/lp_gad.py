@@ -1,0 +1,145 @@
+"""LP-GAD: marks spread into pseudo-labels, prototypes refine them, and a target network learns from both."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from arc_core.detectors.arc_plus import ARCPlus
+from arc_core.detectors.marks import Marks
+from arc_core.detectors.result import Result
+from arc_core.detectors.view import members, within
+from arc_core.nn import lp_gad, verdicts
+from arc_core.nn.lp_gad_training import Recipe, Record, Task, Trainer
+from arc_core.progress import Progress, Step, silent
+
+CANDIDATES = 10
+CANDIDATE_SHARE = 0.05  # of a small graph, at most
+CANDIDATES_WORTH = 0.5  # all candidates together, in confirmed anomalies
+PREPARED = 0.2  # the share of a run that passes before training
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedResult(Result):
+    """`training` has a record for each kind of node that was trained on; its rows are positions in the graph."""
+
+    training: dict[str | None, Record] = field(default_factory=dict)
+
+
+class LPGAD(ARCPlus):
+    """Trains inside `score`. Where a kind of node has no anomalous mark, ARC+'s top candidates stand in.
+
+    >>> import arc_core
+    >>> graph = arc_core.read_graph("sample_graphs/network/edges.csv")
+    >>> len(arc_core.LPGAD(epochs=20).fit(graph).score(normal=graph.ids[:10]).provisional)
+    10
+    """
+
+    def __init__(
+        self,
+        device: str = "auto",
+        seed: int = 0,
+        weights: str | Path | None = None,
+        hops: int = Recipe.hops,
+        alpha: float = Recipe.alpha,
+        temperature: float = Recipe.temperature,
+        epochs: int = Recipe.epochs,
+    ) -> None:
+        self.recipe = Recipe(hops, alpha, temperature, epochs)
+        super().__init__(device, seed, weights)
+
+    def _score(self, marks: Marks, progress: Progress) -> TrainedResult:
+        profile, kinds = self.profile, self.profile.graph.kinds
+        start = super()._score(marks, silent)
+        progress(Step("Weighing each node's influence", PREPARED / 2))
+        influence = lp_gad.influence(profile.adjacency, profile.alignment.values)
+        values, provisional, training = start.values.copy(), [], {}
+        groups = profile.features.groups
+
+        def report(number: int, done: float, loss: float) -> None:
+            progress(Step("Training", PREPARED + (1 - PREPARED) * (number + done) / len(groups), loss))
+
+        for number, group in enumerate(groups):
+            candidates = _candidates(start, number)
+            if not len(candidates) and not members(group, marks.anomalous).any():
+                continue  # every node of this kind is a normal example, so there is nothing to tell apart
+            trainer = Trainer(self._task(start, number, candidates, influence), self.recipe, self.seed)
+            trainer.run(partial(report, number))
+            logits = trainer.logits()
+            values[group] = _on_scale_of(start.values[group], logits)
+            record = trainer.record(logits)
+            rows = np.arange(len(values))[group][record.rows]
+            training[None if kinds is None else kinds[rows[0]]] = replace(record, rows=rows)
+            provisional += profile.graph.ids[candidates].tolist()
+
+        return TrainedResult(
+            **{each.name: getattr(start, each.name) for each in fields(start)}
+            | {
+                "detector": "LP-GAD",
+                "values": values,
+                "evidence": _evidence(start, values),
+                "provisional": tuple(provisional),
+                "training": training,
+            }
+        )
+
+    def _task(self, start: Result, number: int, candidates: np.ndarray, influence: Tensor) -> Task:
+        group, on_device = start.examples.groups[number], partial(torch.as_tensor, device=self.device)
+        # Marks of either kind spread along the links. Sorted, so that the order of marking cannot matter.
+        seeds = np.sort(start.examples.positions), np.union1d(start.marks.anomalous, candidates)
+        normal, anomalous = (on_device(within(group, marked)) for marked in seeds)
+        reached = lp_gad.diffuse(
+            self.profile.adjacency, (on_device(seeds[0]), on_device(seeds[1])), self.recipe.hops
+        )
+        return Task(
+            self._inputs(start, number, normal, anomalous),
+            reached[group],
+            influence[group] / influence[group].mean().clamp(min=1e-12),
+            normal,
+            anomalous,
+            CANDIDATES_WORTH if len(candidates) else len(anomalous),
+        )
+
+    def _inputs(self, start: Result, number: int, normal: Tensor, anomalous: Tensor) -> Tensor:
+        """Nodes x: ARC+'s score, its signals, and the traits that best tell the marks apart."""
+        group, traits = start.examples.groups[number], self.profile.traits[number]
+        level = torch.as_tensor(start.values[group], dtype=torch.float32, device=self.device).log()
+        surprises = self.profile.signals.surprises(start.examples).values()
+        oddness = torch.stack([level, *(values[group].sqrt() for values in surprises)])
+        chosen, _ = verdicts.telling(traits, normal, anomalous)
+        return torch.cat([verdicts.standardised(oddness).T, traits.read(chosen).T], dim=1)
+
+
+def _candidates(start: Result, number: int) -> np.ndarray:
+    """ARC+'s top unmarked nodes of one kind; none if that kind has an anomalous mark."""
+    group = start.examples.groups[number]
+    if members(group, start.marks.anomalous).any():
+        return start.order[:0]
+    order = start.order[members(group, start.order)]
+    count = int(np.clip(CANDIDATE_SHARE * len(order), 1, CANDIDATES))
+    return order[~np.isin(order, start.examples.positions)][:count]
+
+
+def _on_scale_of(scores: np.ndarray, logits: Tensor) -> np.ndarray:
+    """The logits, in the same order, with the level and spread of these scores, so that a cut keeps its meaning."""
+    levels = np.log(scores)
+    deviations = verdicts.standardised(logits).cpu().numpy().astype(float)
+    return np.exp(levels.mean() + levels.std() * 4 * np.arcsinh(deviations / 4))
+
+
+def _evidence(start: Result, values: np.ndarray) -> dict[str, np.ndarray]:
+    """ARC+'s parts, rescaled to the new scores. What training on anomalous marks added is put down to them."""
+    kept = values.copy()
+    for group in start.examples.groups:
+        if members(group, start.marks.anomalous).any():
+            kept[group] = np.minimum(values[group], start.values[group])
+    factors = (kept / start.values).astype(np.float32)
+    evidence = {name: part * factors for name, part in start.evidence.items()}
+    if len(start.marks.anomalous):
+        evidence["verdicts"] += values - kept
+    return evidence
