@@ -8,7 +8,10 @@ from scipy.spatial import KDTree
 SMALL = 80  # components up to this size are laid out from all their distances, many at a time
 PIVOTS = 30
 LINK_LENGTH = 2.2  # in small components
-EVENNESS = 0.35  # how far a large component is moved from its force layout towards an evenly filled disc
+# A large component is moved from its force layout towards an evenly filled disc, by the first of these
+# shares that leaves few nodes with more than CROWD others within a distance of 3.
+EVENNESS = (0.35, 0.5, 0.7, 1)
+CROWD = 45
 
 
 def lay_out(adjacency: sparse.csr_array) -> np.ndarray:
@@ -60,8 +63,12 @@ def _large_component(adjacency: sparse.csr_array, rng: np.random.Generator) -> n
     reach = np.hypot(*points.T)[:, None]
     # Long tails would leave the bulk of the graph a speck in the middle.
     points *= np.tanh(reach / np.quantile(reach, 0.9)) / np.maximum(reach, 1e-9)
-    points = ((1 - EVENNESS) * points + EVENNESS * _even_disc(points)) * 1.25 * np.sqrt(size)
-    return _separated(points + rng.normal(0, 0.4, points.shape), rng, 1.25)  # the noise hides the disc's grid
+    disc = _even_disc(points)
+    for evenness in EVENNESS:
+        spread = ((1 - evenness) * points + evenness * disc) * 1.25 * np.sqrt(size)
+        if np.quantile(KDTree(spread).query_ball_point(spread, 3, return_length=True), 0.9) <= CROWD:
+            break
+    return _separated(spread + rng.normal(0, 0.4, spread.shape), rng, 1.25)  # noise hides the disc's grid
 
 
 def _pivot_mds(adjacency: sparse.csr_array, rng: np.random.Generator) -> np.ndarray:

@@ -17,7 +17,7 @@ from arc_core.layout import lay_out
 MAX_NODES = 25_000  # larger graphs are drawn in part
 MAX_LINKS = 30_000
 PART_NODES = 4_000
-PART_CENTRES = 600
+PART_CENTRES = 400
 STILL_USEFUL = (
     0.75  # a part is kept while it shows this share of what matters, so that clicks do not redraw it
 )

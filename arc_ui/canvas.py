@@ -33,7 +33,7 @@ def graph_canvas(
     Nodes are coloured by score, or by `feature`: a name and a value for each node of the graph.
     """
     node = selected_node(findings) if node is None else node
-    scene = scene or findings.scene(node)
+    scene = scene or findings.scene(node, steady=st.session_state.get("pointing", False))
     selected = scene.ids.get_loc(node) if node in scene.ids else None
     missed = st.session_state.pop("not_found", None) if marking else None
     data = {

@@ -27,6 +27,7 @@ def mount(name: str, key: str, findings: Findings, data: dict[str, Any]) -> None
             if sent["sequence"] > receipt["sequence"]:
                 guarded(_act)(findings, sent["action"], sent["nodes"], sent["verdict"])
                 receipt["sequence"] = sent["sequence"]
+                st.session_state["pointing"] = name == "canvas"
 
     _component(name)(key=widget, data=data | {"receipt": receipt}, on_outbox_change=deliver)
 

@@ -20,7 +20,6 @@ from typing import Any
 import streamlit as st
 
 from arc_core.cases import Case, Findings, Workspace
-from arc_core.cases.settings import ARC_PLUS, LP_GAD
 from arc_core.errors import DeviceError, InputError, WorkbenchError
 from arc_core.samples import SAMPLES
 from arc_ui import workspaces
@@ -33,14 +32,11 @@ def open_case(title: str) -> Findings:
     """The open case, scored. Without one, the page ends here, in an invitation to open one."""
     with st.container(key="status"):
         workspace = open_workspace()
-        if workspace:
-            method = workspace.case.settings.detector
-            fit = partial(workspace.detector, ARC_PLUS if method == LP_GAD else method)
-            wait_for(f"fit {workspace.case.id} {method}", fit)
-    if not workspace:
+        findings = _scored(workspace) if workspace else None
+    if findings is None:
         _invite(title)
         st.stop()
-    return workspace.findings()
+    return findings
 
 
 def open_workspace() -> Workspace | None:
@@ -91,7 +87,7 @@ def selected_node(findings: Findings) -> str | None:
 
 def select(node: str | None, *, with_group: bool = False) -> None:
     """`with_group` has Explore review the node's whole group as one."""
-    st.session_state.update(selected=node, with_group=with_group)
+    st.session_state.update(selected=node, with_group=with_group, pointing=False)
 
 
 def guarded(callback: Callable[..., object]) -> Callable[..., None]:
@@ -114,6 +110,17 @@ def offer_the_cpu(error: DeviceError, then: Callable[[], None] = lambda: None) -
 
     show_error(error)
     st.button("Run on the CPU", type="primary", on_click=guarded(use_cpu))
+
+
+def _scored(workspace: Workspace) -> Findings:
+    """Fitting and the first layout can take a while. Scoring must see the latest marks, so it comes after."""
+    try:
+        if not workspace.ready:
+            wait_for(f"prepare {id(workspace)}", workspace.prepare)
+        return workspace.findings()
+    except DeviceError as error:
+        offer_the_cpu(error)
+        return st.stop()
 
 
 def _invite(title: str) -> None:

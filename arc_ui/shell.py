@@ -7,7 +7,7 @@ from threading import Thread
 
 import streamlit as st
 
-from arc_core.errors import DeviceError, WorkbenchError
+from arc_core.errors import WorkbenchError
 from arc_core.resources import shipped
 from arc_ui.text import show_error
 
@@ -29,10 +29,6 @@ def run_app() -> None:
     st.html(HERE / "static" / "app.css")
     try:
         current.run()
-    except DeviceError as error:
-        from arc_ui.session import offer_the_cpu
-
-        offer_the_cpu(error)
     except WorkbenchError as error:
         show_error(error)
     finally:

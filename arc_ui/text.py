@@ -34,4 +34,5 @@ def counted(count: int, noun: str) -> str:
 
 def percentile_text(percentile: float) -> str:
     """Rounded down, since no node scores above all nodes."""
-    return f"{math.floor(10 * percentile) / 10:.1f}"
+    digits = 2 if percentile >= 99.9 else 1
+    return f"{math.floor(round(percentile * 10**digits, 6)) / 10**digits:.{digits}f}"

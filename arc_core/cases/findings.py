@@ -150,11 +150,11 @@ class Findings:
             return np.zeros(len(positions))
         return np.interp(values[positions], anchors, [0, 0.6, 1])
 
-    def scene(self, node: str | None = None) -> Scene:
-        """What to draw of the graph; it includes `node`."""
-        verdicts, ids = self.verdicts, self.graph.ids
+    def scene(self, node: str | None = None, *, steady: bool = False) -> Scene:
+        """What to draw of the graph, `node` included. If `steady`, a new ranking does not move it."""
+        verdicts, ids, stage = self.verdicts, self.graph.ids, self.workspace.stage
+        if steady and stage.current and node in stage.current.ids:
+            return stage.current
         marks = ids.get_indexer([*verdicts.anomalous, *verdicts.normal][: PART_CENTRES // 4])
         wanted = pd.unique(np.concatenate([marks, self.order[:PART_CENTRES]]))
-        return self.workspace.stage.scene(
-            wanted, self.result.values, None if node is None else ids.get_loc(node)
-        )
+        return stage.scene(wanted, self.result.values, None if node is None else ids.get_loc(node))

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from types import UnionType
+from typing import Any, get_args, get_origin, get_type_hints
 
 from arc_core.detectors import DETECTORS
 from arc_core.errors import InputError
 
 ARC_PLUS, LP_GAD = "arc+", "lp-gad"
+LP_GAD_ARGUMENTS = ("hops", "alpha", "temperature", "epochs")
 
 
 @dataclass(frozen=True)
@@ -53,5 +55,15 @@ class Settings:
     def __post_init__(self) -> None:
         if isinstance(self.cut, dict):
             object.__setattr__(self, "cut", Cut(**self.cut))
+        for name, annotation in get_type_hints(Settings).items():  # a case file may hold anything
+            options = get_args(annotation) if isinstance(annotation, UnionType) else [annotation]
+            if not isinstance(getattr(self, name), tuple(get_origin(each) or each for each in options)):
+                raise InputError(f"The setting {name} cannot be {getattr(self, name)!r}.")
+        for arguments in [self.lp_gad, *([self.trained_on["arguments"]] if self.trained_on else [])]:
+            if not all(
+                name in LP_GAD_ARGUMENTS and isinstance(value, int | float)
+                for name, value in arguments.items()
+            ):
+                raise InputError(f"LP-GAD takes a number for each of: {', '.join(LP_GAD_ARGUMENTS)}.")
         if self.detector not in DETECTORS:
             raise InputError(f"There is no detector {self.detector!r}. Choose from: {', '.join(DETECTORS)}.")

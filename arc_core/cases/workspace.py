@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from threading import RLock
 from typing import TYPE_CHECKING, Any
 
@@ -36,7 +37,7 @@ class Workspace:
         self._file_labels = None if files.labels is None else read_labels(files.labels, self.graph)
         self._column_labels: dict[tuple[str, str | None], pd.Series] = {}
         self._lock = RLock()
-        self._device: str | None = None
+        self._prepared: tuple[str, str] | None = None
         self._detectors: dict[str, Detector] = {}
         self._results: dict[str, tuple[dict[str, Any], Detector, Result]] = {}  # each detector's latest
         self._findings: tuple[Verdicts, Findings] | None = None
@@ -105,18 +106,34 @@ class Workspace:
 
     def detector(self, method: str, progress: Progress = silent) -> Detector:
         """The fitted detector, with its default arguments. All of them share one profile of the graph."""
+        progress(Step("Loading the detector", 0))
+        from arc_core.devices import choose_device
+
+        device = choose_device(self.case.settings.device)
         with self._lock:
-            if (device := self.case.settings.device) != self._device:
-                self._device, self._detectors = device, {}
-            if method not in self._detectors:
-                progress(Step("Loading the detector", 0))
-                detector, fitted = make_detector(method, device=device), list(self._detectors.values())
-                self._detectors[method] = (
-                    detector.adopt(fitted[0].profile, progress)
-                    if fitted
-                    else detector.fit(self.graph, progress)
+            fitted = {name: each for name, each in self._detectors.items() if each.device == device}
+            if method not in fitted:
+                detector, other = make_detector(method, device=str(device)), next(iter(fitted.values()), None)
+                fitted[method] = (
+                    detector.adopt(other.profile, progress) if other else detector.fit(self.graph, progress)
                 )
-            return self._detectors[method]
+            self._detectors = fitted
+            return fitted[method]
+
+    @property
+    def ready(self) -> bool:
+        """Whether `prepare` has been done for the present detector and device."""
+        return self._prepared == _needs(self.case.settings)
+
+    def prepare(self, progress: Progress = silent) -> None:
+        """Do the slow work that the first look at the findings needs."""
+        needs = _needs(self.case.settings)
+        findings = self.findings(lambda step: progress(replace(step, done=0.8 * step.done)))
+        progress(Step("Working out the reasons", 0.8))
+        findings.result.explain(self.graph.ids[findings.order[0]])
+        progress(Step("Laying out the graph", 0.9))
+        findings.scene()
+        self._prepared = needs
 
     def findings(self, progress: Progress = silent) -> Findings:
         """The case as it stands. Only what has changed since the last call is worked out again."""
@@ -174,3 +191,7 @@ class Workspace:
 
 def _marks(verdicts: Verdicts) -> dict[str, Any]:
     return {"normal": verdicts.normal, "anomalous": verdicts.anomalous}
+
+
+def _needs(settings: Settings) -> tuple[str, str]:
+    return settings.detector, settings.device

@@ -147,7 +147,7 @@ def _role_choices(form: _Form, graph: Graph, given: dict[str, Any]) -> None:
 
 def _edit_roles(key: str, title: str, table: Table) -> dict[str, str]:
     roles = pd.DataFrame({title: list(table.roles), "Used as": map(str, table.roles.values())})
-    meaning = "Numbers, categories, dates and text become features. The others are left out. Double-click to change."
+    meaning = "Only numbers, categories, dates and text become features. Double-click to change."
     choice = st.column_config.SelectboxColumn(options=list(map(str, Role)), required=True, help=meaning)
     edited = st.data_editor(
         roles, key=key, hide_index=True, disabled=[title], row_height=28, column_config={"Used as": choice}

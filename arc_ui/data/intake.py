@@ -90,7 +90,7 @@ def _pick_files(key: str) -> Files:
             "Edge list",
             accept_multiple_files=True,
             key=f"{key} edges",
-            help=f"One row for each link: {formats} Several files, such as one a month, are read as one graph.",
+            help=f"One row for each link: {formats} Several files are read as one graph.",
         )
     ]
     nodes = st.file_uploader(
@@ -101,7 +101,7 @@ def _pick_files(key: str) -> Files:
     labels = st.file_uploader(
         "Known answers :gray[(optional)]",
         key=f"{key} labels",
-        help="Labels: node ids, each with 1 for anomalous or 0 for normal. Used only to evaluate the detectors.",
+        help="Node ids, each labelled 1 (anomalous) or 0 (normal). Used only to evaluate the detectors.",
     )
     with st.expander("Open large files by path", type="compact"):
         edge_path = st.text_input(
@@ -132,7 +132,7 @@ def _read(draft: Draft, files: Files) -> None:
 def _help_with(draft: Draft, files: Files) -> None:
     show_error(draft.error or "")
     edges = _preview(files.edges[0], draft.options)
-    nodes = files.nodes and _preview(files.nodes, draft.options, of_nodes=True)
+    nodes = None if files.nodes is None else _preview(files.nodes, draft.options, of_nodes=True)
     with st.expander("Say how to read these files", expanded=edges is not None):
         for table in filter(None, [edges, nodes]):
             preview(table)

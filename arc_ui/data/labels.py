@@ -27,7 +27,7 @@ def _offer(workspace: Workspace, column: str, *, of_edges: bool) -> None:
         ends = {"source": "Where the link starts", "target": "Where it ends", "both": "Both ends"}
         default = settings.label_end if settings.label_column == column else None
         end = st.segmented_control(
-            "Which node does it label?", ends, default=default, format_func=ends.get, key=key
+            "Which node does it label?", ends, default=default, format_func=ends.__getitem__, key=key
         )
         if end is None:
             return

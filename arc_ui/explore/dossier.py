@@ -8,8 +8,10 @@ from arc_core.cases import Findings
 from arc_core.cases.dossier import comparison, edge_rows
 from arc_core.graph import Graph, Role
 from arc_core.scene import Scene, neighbourhood
+from arc_ui.analysis.frame import chart
 from arc_ui.canvas import graph_canvas
-from arc_ui.explore.charts import show_chart
+from arc_ui.figures.style import BLUE, ORANGE, blank
+from arc_ui.session import select
 from arc_ui.text import counted, literal, plotly_text
 
 MAX_ROWS = 2_000
@@ -54,7 +56,7 @@ def rows(findings: Findings, node: str) -> None:
         return
     ends, columns = ends.tail(MAX_ROWS), columns.tail(MAX_ROWS)
     if graph.time_column is not None:
-        show_chart(_timeline(graph, ends, columns), 170)
+        chart(_timeline(graph, ends, columns), "timeline", on_pick=select)
     # The leading spaces keep these two apart from columns of the file with the same names.
     table = pd.concat([ends.add_prefix(" "), columns], axis=1)
     st.dataframe(table, hide_index=True, height=min(260, 38 + 28 * len(table)), row_height=28)
@@ -81,17 +83,18 @@ def _timeline(graph: Graph, ends: pd.DataFrame, columns: pd.DataFrame) -> go.Fig
         name for name in columns if graph.edges.roles[name] == Role.NUMBER and name != graph.time_column
     )
     measure = next(numbers, None)
-    figure = go.Figure(layout={"yaxis_title": plotly_text(measure or ""), "showlegend": graph.directed})
+    figure = blank(170, y=plotly_text(measure or ""), showlegend=graph.directed)
     for direction, name, colour in [
-        ("from", "In", "#5b86ee"),
-        ("to", "Out", "#e8830c"),
-        ("with", "Row", "#5b86ee"),
+        ("from", "In", BLUE),
+        ("to", "Out", ORANGE),
+        ("with", "Row", BLUE),
     ]:
         chosen = ends["direction"] == direction
         figure.add_scatter(
             x=columns.loc[chosen, graph.time_column],
             y=columns.loc[chosen, measure] if measure else [name] * chosen.sum(),
             text=[f"{direction} {plotly_text(partner)}" for partner in ends.loc[chosen, "partner"]],
+            customdata=[[partner] for partner in ends.loc[chosen, "partner"]],
             name=name,
             mode="markers",
             marker={"color": colour, "size": 7, "opacity": 0.8},

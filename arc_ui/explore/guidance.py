@@ -23,8 +23,10 @@ def guidance(findings: Findings) -> None:
 
 
 def _suggestions(findings: Findings, suggested: list[str]) -> None:
+    typical = counted(len(suggested), "typical node")
     st.markdown(
-        f":blue-badge[Suggested] This first ranking compares every node with {counted(len(suggested), 'typical node')} (the hollow squares). **Click nodes that you know to be normal**, and it follows."
+        f":blue-badge[Suggested] This first ranking compares every node with {typical} (the hollow squares). "
+        "**Click nodes that you know to be normal**, and it follows."
     )
     marks = dict.fromkeys(suggested, Verdict.NORMAL)
     st.button("Accept the suggestions", size="small", on_click=guarded(findings.case.record), args=[marks])

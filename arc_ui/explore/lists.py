@@ -3,14 +3,14 @@
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from arc_core.cases import Findings
+from arc_ui.analysis.frame import chart
 from arc_ui.component import mount
 from arc_ui.explore import PANEL_HEIGHT
-from arc_ui.explore.charts import show_chart
 from arc_ui.explore.filters import filter_picker
+from arc_ui.figures.style import BLUE, GREY, RED, blank
 from arc_ui.text import counted, percentile_text
 
 PAGE = 100
@@ -40,7 +40,7 @@ def ranking(findings: Findings, node: str | None) -> None:
             "ranking",
             "ranking",
             findings,
-            data | {"selected": node, "height": f"calc({PANEL_HEIGHT} - 9rem)"},
+            data | {"selected": node, "height": _height(len(positions), 6.5)},
         )
 
 
@@ -61,7 +61,10 @@ def groups(findings: Findings, node: str | None) -> None:
     }
     with place:
         mount(
-            "ranking", "groups", findings, data | {"selected": node, "height": f"calc({PANEL_HEIGHT} - 6rem)"}
+            "ranking",
+            "groups",
+            findings,
+            data | {"selected": node, "height": _height(len(findings.groups), 3.5)},
         )
 
 
@@ -69,21 +72,20 @@ def scores(findings: Findings, node: str | None) -> None:
     values = findings.result.values
     counts, edges = np.histogram(values[findings.order], bins=40)
     flagged = np.histogram(values[findings.flagged_positions], edges)[0]
-    layout = {"barmode": "stack", "bargap": 0.08, "xaxis_title": "Score", "yaxis_title": "Nodes"}
-    figure = go.Figure(layout=layout)
+    figure = blank(380, "Score", "Nodes", barmode="stack", bargap=0.08)
     for name, heights, colour in [
-        ("Not flagged", counts - flagged, "#8b9dbd"),
-        ("Flagged", flagged, "#e5484d"),
+        ("Not flagged", counts - flagged, GREY),
+        ("Flagged", flagged, RED),
     ]:
         figure.add_bar(x=(edges[:-1] + edges[1:]) / 2, y=heights, name=name, marker_color=colour)
     if counts.max() > 50:
         figure.update_yaxes(type="log", dtick=1, title="Nodes (log scale)")
     if (cut := findings.cut_score) is not None:
-        figure.add_vline(cut, line={"dash": "dash", "color": "#e5484d", "width": 1.5}, annotation_text="cut")
+        figure.add_vline(cut, line={"dash": "dash", "color": RED, "width": 1.5}, annotation_text="cut")
     if node is not None:
         mark = {"annotation_text": "this node", "annotation_position": "left"}
-        figure.add_vline(findings.result.scores[node], line={"color": "#5b86ee", "width": 1.5}, **mark)
-    show_chart(figure, 380)
+        figure.add_vline(findings.result.scores[node], line={"color": BLUE, "width": 1.5}, **mark)
+    chart(figure, "scores")
     st.caption("Most nodes score low; a gap or a long tail on the right is a natural place for the cut.")
     st.caption(f"The cut is {findings.settings.cut}. Change it under **Flagged**, above.")
 
@@ -96,6 +98,10 @@ def log(findings: Findings, node: str | None) -> None:
     time = st.column_config.DatetimeColumn("Time", format="MMM D, HH:mm", timezone=st.context.timezone)
     shown = entries.replace({"verdict": {"": "none"}}).rename(columns=str.title)
     st.dataframe(shown, hide_index=True, height=560, row_height=30, column_config={"Time": time})
+
+
+def _height(count: int, rems_above: float) -> str:
+    return f"calc({PANEL_HEIGHT} - {rems_above + 2.5 * (count > PAGE)}rem)"
 
 
 def _page(count: int, name: str) -> slice:

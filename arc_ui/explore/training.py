@@ -12,6 +12,7 @@ from arc_core.cases import Findings, Verdict
 from arc_core.cases.settings import LP_GAD
 from arc_core.errors import DeviceError, WorkbenchError
 from arc_ui.controls import bound
+from arc_ui.figures.style import BLUE
 from arc_ui.session import guarded, offer_the_cpu, select
 from arc_ui.text import counted, literal, show_error
 
@@ -85,11 +86,15 @@ def training_bar(findings: Findings) -> None:
 def _standing(findings: Findings, *, cancelled: bool) -> str:
     if findings.method != LP_GAD:
         badge = "Cancelled" if cancelled else "Not run yet"
-        return f":blue-badge[{badge}] LP-GAD trains on this graph and your marks. Until then, the ranking is ARC+'s."
+        return f":blue-badge[{badge}] LP-GAD trains on your marks. Until it has, the ranking is ARC+'s."
     if findings.outdated:
         return ":orange-badge[Outdated] Your marks or settings have changed since LP-GAD made this ranking."
     if provisional := findings.result.provisional:
-        return f":blue-badge[Provisional] LP-GAD needs anomalous examples, so {counted(len(provisional), 'top candidate')} from ARC+ stood in (the hollow diamonds). They are not your marks."
+        stand_ins = counted(len(provisional), "top candidate")
+        return (
+            f":blue-badge[Provisional] LP-GAD needs anomalous examples, so {stand_ins} from ARC+ stood in "
+            "(the hollow diamonds). They are not your marks."
+        )
     return ":green-badge[Up to date] LP-GAD was trained on your present marks."
 
 
@@ -113,7 +118,7 @@ def _loss_curve(losses: list[float]) -> str:
     points = " ".join(
         f"{200 * at / len(shown):.1f},{27 - 26 * (loss - low) / span:.1f}" for at, loss in enumerate(shown)
     )
-    line = f'<polyline points="{points}" fill="none" stroke="#5b86ee" stroke-width="1.5"/>'
+    line = f'<polyline points="{points}" fill="none" stroke="{BLUE}" stroke-width="1.5"/>'
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 28">{line}</svg>'
 
 

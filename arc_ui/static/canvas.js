@@ -32,6 +32,7 @@ class GraphView {
     this.values = unpack(Float64Array, data.values);
     this.ranks = data.ranks && unpack(Uint32Array, data.ranks);
     this.refresh();
+    this.hover(this.hovered);
     if (this.outbox.pending.length || this.selected === null || !this.width) return;
     if (this.finding === this.selected || (this.finding === true && data.found)) this.approach(this.selected);
     else if (before !== this.selected && !this.onScreen(this.selected)) this.approach(this.selected, 0);
@@ -42,6 +43,7 @@ class GraphView {
     this.scene = { name, ids, directed, index: new Map(ids.map((id, node) => [id, node])) };
     Object.assign(this.scene, { points: unpack(Float32Array, points), links: unpack(Uint32Array, links) });
     this.scene.degrees = unpack(Uint32Array, degrees);
+    this.hovered = null;
     const kept = marking && JSON.parse(sessionStorage.getItem("arc-camera"));
     this.chosenCamera = kept?.name === name ? kept.camera : null;
     this.resize();
@@ -88,7 +90,7 @@ class GraphView {
   }
 
   get radius() {
-    return Math.min(8, Math.max(1.1, 0.4 * this.camera.scale));
+    return Math.max(1.1, Math.min(8, 0.4 * this.camera.scale, 2.8 + 0.09 * this.camera.scale));
   }
 
   get tool() {
@@ -169,6 +171,7 @@ class GraphView {
 
   hover(node) {
     const tip = this.root.querySelector(".tip");
+    this.hovered = node;
     tip.hidden = node === null;
     this.canvas.style.cursor = node === null ? "" : "pointer";
     if (node === null) return;
@@ -176,7 +179,7 @@ class GraphView {
     const number = (figure, digits = 0) => figure.toLocaleString("en", { maximumFractionDigits: digits });
     const lines = [
       this.ranks
-        ? `Rank ${number(this.ranks[node])} · percentile ${number(Math.floor(10 * value) / 10, 1)}`
+        ? `Rank ${number(this.ranks[node])} · percentile ${number(Math.floor(100 * value) / 100, 2)}`
         : `${this.data.measure}: ${Number.isNaN(value) ? "none" : number(value, 3)}`,
       `${number(links)} neighbour${links === 1 ? "" : "s"}`,
       GLYPHS.filter(([, glyph, mask]) => (status & mask) === glyph).map(([name]) => name).join(" · "),

@@ -8,14 +8,14 @@ function readPalette(root) {
   const style = getComputedStyle(root);
   const read = (name) => style.getPropertyValue(`--st-${name}-color`).trim();
   const [text, paper, primary, green, red] = ["text", "background", "primary", "green", "red"].map(read);
-  const quiet = `color-mix(in oklab, #7189b3 62%, ${paper})`;
+  const quiet = `color-mix(in oklab, #7189b3 72%, ${paper})`;
   const ramp = Array.from({ length: SHADES }, (_, shade) => {
     const heat = shade / (SHADES - 1);
     return heat < 0.6
       ? `color-mix(in oklab, #f2ae3c ${(heat / 0.6) * 100}%, ${quiet})`
       : `color-mix(in oklab, ${red} ${((heat - 0.6) / 0.4) * 100}%, #f2ae3c)`;
   });
-  return { text, paper, primary, green, red, quiet, ramp, font: style.fontFamily };
+  return { text, paper, primary, green, red, quiet, ramp, link: "#808ca0", font: style.fontFamily };
 }
 
 // One node with a status. Squares are normal examples, diamonds anomalous ones; hollow means suggested.
@@ -77,8 +77,9 @@ class Painter {
       const picture = new OffscreenCanvas(canvas.width, canvas.height);
       const pen = picture.getContext("2d");
       pen.scale(devicePixelRatio, devicePixelRatio);
-      const opacity = Math.min(0.4, Math.max(0.04, (9 * Math.sqrt(camera.scale / 10)) / Math.sqrt(scene.links.length)));
-      this.strokeLinks(pen, scene.links, palette.text, opacity, camera.scale > 22 || scene.links.length < 300);
+      const crowding = Math.sqrt(scene.links.length) * Math.max(1, scene.links.length / scene.ids.length / 6);
+      const opacity = Math.min(0.7, Math.max(0.1, (5.5 * Math.sqrt(camera.scale)) / crowding));
+      this.strokeLinks(pen, scene.links, palette.link, opacity, camera.scale > 22 || scene.links.length < 300);
       this.links = { picture, camera: { ...camera } };
     } else if (moved) {
       clearTimeout(this.resting);
@@ -95,7 +96,7 @@ class Painter {
     const { view } = this;
     const [gap, head] = [view.radius + 2.5, Math.min(7, view.radius + 2)];
     pen.save();
-    Object.assign(pen, { strokeStyle: colour, fillStyle: colour, globalAlpha: opacity, lineWidth: 0.5 + opacity });
+    Object.assign(pen, { strokeStyle: colour, fillStyle: colour, globalAlpha: opacity, lineWidth: Math.min(1.1, 0.5 + opacity) });
     for (let link = 0; link < links.length; link += 2) {
       const [[x0, y0], [x1, y1]] = [view.point(links[link]), view.point(links[link + 1])];
       if (Math.max(x0, x1, 0) * Math.max(y0, y1, 0) === 0) continue;

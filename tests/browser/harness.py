@@ -87,6 +87,33 @@ class Tab:
             self.page.wait_for_timeout(120)
         return self
 
+    def upload(self, *paths, to="Edge list"):
+        uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=to).filter(visible=True).last
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            uploader.locator("input[type=file]").set_input_files(paths)
+        self.page.wait_for_timeout(300)
+        return self.settle()
+
+    def view(self, script, argument=None):
+        """Evaluate JavaScript on the first canvas, with its GraphView as `view`."""
+        return self.page.locator(".graph").first.evaluate(f"({{view}}, argument) => {script}", argument)
+
+    def point(self, node):
+        """Where a node is drawn, in the window."""
+        frame = self.page.locator(".graph .stage").first.bounding_box()
+        x, y = self.view("view.point(view.scene.index.get(argument))", node)
+        return frame["x"] + x, frame["y"] + y
+
+    def central_nodes(self, count):
+        """Some nodes that are drawn well clear of the canvas's buttons."""
+        nodes = self.view("view.scene.ids.filter((_, node) => view.onScreen(node, 120))")
+        return nodes[:: len(nodes) // count][:count]
+
+    def ranking(self):
+        rows = self.page.locator(".ranking li")
+        rows.first.wait_for()
+        return rows.evaluate_all("rows => rows.map(row => row.dataset.node)")
+
     def download(self, button):
         with self.page.expect_download() as started:
             button.click()

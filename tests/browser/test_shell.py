@@ -1,3 +1,4 @@
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -22,3 +23,9 @@ def test_pages_without_a_case_invite_to_open_one(tab):
         expect(tab.go(title).page.get_by_text("No graph is open yet")).to_be_visible()
     tab.page.get_by_role("button", name="Company network").click()
     assert tab.settle().case.settings.sample == "network"
+
+
+def test_the_server_listens_on_loopback_only(server):
+    process = psutil.Process(server.process.pid)
+    listening = {each.laddr.ip for each in process.net_connections() if each.status == psutil.CONN_LISTEN}
+    assert listening == {"127.0.0.1"}

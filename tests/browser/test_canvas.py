@@ -1,0 +1,115 @@
+import io
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def explore(tab):
+    tab.open("/explore?sample=payments").ranking()
+    return tab
+
+
+def test_ten_fast_clicks_all_arrive_and_the_camera_stays(explore):
+    tab, mouse = explore, explore.page.mouse
+    before, overview = tab.ranking(), tab.view("view.camera")
+    mouse.move(*tab.point(tab.central_nodes(1)[0]))
+    mouse.wheel(0, -200)
+    mouse.down()
+    mouse.move(330, 480)
+    mouse.up()
+    camera, nodes = tab.view("view.camera"), tab.central_nodes(10)
+    assert camera["scale"] > overview["scale"]
+
+    for point in [tab.point(node) for node in nodes]:
+        mouse.click(*point)
+    assert tab.settle().case.verdicts.log["node"].tolist() == nodes
+    assert tab.view("view.scene.ids.filter((_, node) => view.status[node] % 4 === 1)") == nodes
+    assert tab.ranking() != before
+    assert tab.view("view.camera") == camera
+    assert tab.view("view.data.scene") is None  # the geometry is not sent again
+
+    mouse.click(*tab.point(nodes[0]))
+    assert tab.settle().case.verdicts.normal == sorted(nodes[1:])
+    assert tab.go("Data").go("Explore").view("view.camera") == camera
+
+
+def test_a_lasso_marks_what_it_encloses_as_one_step(explore):
+    tab, page = explore, explore.page
+    page.locator(".graph").get_by_role("button", name="Mark anomalous").click()
+    x, y = tab.point(tab.central_nodes(1)[0])
+    frame = page.locator(".stage").bounding_box()
+    points = tab.view("view.scene.ids.map((id, node) => [id, ...view.point(node)])")
+    reach = {node: max(abs(frame["x"] + px - x), abs(frame["y"] + py - y)) for node, px, py in points}
+    page.keyboard.down("Shift")
+    page.mouse.move(x - 30, y - 30)
+    page.mouse.down()
+    for dx, dy in [(30, -30), (30, 30), (-30, 30)]:
+        page.mouse.move(x + dx, y + dy)
+    page.mouse.up()
+    page.keyboard.up("Shift")
+    marked = set(tab.settle().case.verdicts.anomalous)
+    assert (
+        {node for node in reach if reach[node] < 29} <= marked <= {node for node in reach if reach[node] < 31}
+    )
+    page.get_by_role("button", name="Undo").click()
+    assert tab.settle().case.verdicts.log.empty
+
+
+def test_search_hover_inspect_and_image(explore):
+    tab, page = explore, explore.page
+    search = page.get_by_placeholder("Find a node")
+    search.press_sequentially("ands")  # the review keys
+    search.press("Enter")
+    expect(page.locator(".remark")).to_have_text("No node's id contains “ands”.")
+    search.fill("T-0123")
+    search.press("Enter")
+    expect(page.locator(".st-key-dossier h3")).to_have_text("acct-0123")
+    frame = tab.settle().page.locator(".stage").bounding_box()
+    centre = frame["x"] + frame["width"] / 2, frame["y"] + frame["height"] / 2
+    assert tab.point("acct-0123") == pytest.approx(centre, abs=1)
+
+    other = tab.central_nodes(2)[1]
+    page.mouse.move(*tab.point(other))
+    expect(page.locator(".tip b")).to_have_text(other)
+    page.mouse.click(*tab.point(other), button="right")
+    expect(page.locator(".st-key-dossier h3")).to_have_text(other)
+    assert tab.settle().case.verdicts.log.empty
+
+    image = Image.open(io.BytesIO(tab.download(page.get_by_role("button", name="Save as image"))))
+    assert len(image.getcolors(10**6)) > 100
+
+
+def test_review_by_keys_and_marks_from_the_table(explore):
+    tab, page = explore, explore.page
+    heading, reviewed = page.locator(".st-key-dossier h3"), []
+    page.get_by_placeholder("Add a note").fill("and so on")
+    page.get_by_text("Next to review").click()
+    for key in "asdn":
+        reviewed.append(tab.settle() and heading.inner_text())
+        page.keyboard.press(key)
+        expect(heading).not_to_have_text(reviewed[-1])
+    verdicts = tab.settle().case.verdicts
+    assert verdicts.of(reviewed).tolist() == ["anomalous", "", "dismissed", "normal"]
+    assert verdicts.notes(reviewed).tolist() == ["and so on", "", "", ""]
+    assert reviewed[2] not in tab.ranking()
+    expect(page.get_by_text("1 hit in 3 reviews")).to_be_visible()
+    page.keyboard.press("u")
+    expect(heading).to_have_text(reviewed[3])
+
+    node = tab.settle().ranking()[7]
+    page.locator(f'li[data-node="{node}"]').get_by_label("Mark as normal").click()
+    assert tab.settle().case.verdicts.normal == [node]
+
+
+def test_a_group_is_judged_as_one(explore):
+    tab, page = explore, explore.page
+    page.get_by_role("tab", name="Groups").click()
+    group = page.locator(".ranking li", has_text="Group of").first
+    size = int(group.locator(".name").inner_text().split()[-1])
+    group.locator(".main").click()
+    tab.settle().page.locator(".st-key-dossier").get_by_role("button", name="Anomalous").first.click()
+    assert tab.settle().case.verdicts.reviews == (size, size)

@@ -1,0 +1,41 @@
+import csv
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+def test_ids_notes_and_names_are_shown_literally(tab, tmp_path):
+    # Anything that these fetched would come from the test's own server.
+    bait = f"{tab.server.url}/bait"
+    awkward = [f"![x]({bait})", f"<img src={bait}>", "=1+1", "`*a*` $b$ :red[c] :smile: -> d"]
+    fetched = []
+    tab.page.on("request", lambda request: "bait" in request.url and fetched.append(request.url))
+    edges = tmp_path / "_edges_ [a](b).csv"
+    with edges.open("w", newline="") as file:
+        rows = [
+            (awkward[step % 4], f"n{step % 7}", step * step, f"2025-01-{step + 1:02}") for step in range(24)
+        ]
+        csv.writer(file).writerows([("source", "target", f"<img src={bait}> ![y]({bait})", "time"), *rows])
+    page = tab.open().upload(edges).page
+    expect(page.get_by_role("heading", name=edges.stem, exact=True)).to_be_visible()
+    assert set(awkward) <= set(tab.go("Explore").ranking())
+
+    for node, panel in zip(awkward, ["Why", "Values", "Rows", "Neighbours"], strict=True):
+        page.mouse.click(*tab.point(node))
+        expect(page.locator(".tip b").first).to_have_text(node)
+        expect(page.locator(".st-key-dossier h3")).to_have_text(node)
+        tab.settle().page.get_by_placeholder("Add a note").fill(awkward[1])
+        page.get_by_role("tab", name=panel).click()
+        tab.settle()
+    expect(page.locator(".ranking small", has_text=awkward[1])).to_have_count(4)
+
+    page.get_by_role("button", name="Marks: 4").click()
+    page.get_by_label("Paste ids").fill(f"n1\n![z]({bait})")
+    page.get_by_role("button", name="Mark them").click()
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text(f"no node '![z]({bait})'")
+    assert tab.case.verdicts.normal == sorted(awkward)
+    for title in ["Features", "Attention", "Export"]:
+        tab.go(title)
+    assert fetched == []

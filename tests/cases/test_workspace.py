@@ -1,0 +1,147 @@
+import hashlib
+
+import pandas as pd
+import pytest
+
+import arc_core
+from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace, saved_cases
+from arc_core.cases.dossier import comparison, edge_rows
+from arc_core.cases.filters import Filter
+from arc_core.errors import DeviceError, InputError
+from arc_core.samples import SAMPLES
+
+PAYMENTS = SAMPLES["payments"]
+KNOWN = ["acct-0003", "acct-0010", "acct-0400"]
+
+
+@pytest.fixture
+def payments():
+    workspace = Workspace.of_sample(PAYMENTS)
+    workspace.case.record(dict.fromkeys(KNOWN, Verdict.NORMAL))
+    workspace.case.update(cut=Cut(top=10))
+    return workspace
+
+
+@pytest.mark.parametrize(("method", "detector"), [("arc+", "ARCPlus"), ("arc", "ARC")])
+def test_findings_are_those_of_the_python_interface(payments, method, detector):
+    payments.findings()
+    payments.case.update(detector=method)
+    graph = arc_core.read_graph(PAYMENTS.edges, PAYMENTS.nodes)
+    expected = getattr(arc_core, detector)().fit(graph).score(normal=KNOWN).flagged(top=10)
+    pd.testing.assert_frame_equal(payments.findings().flagged, expected)
+    assert payments.findings().cut_score == expected["score"].iloc[-1]
+    assert payments.findings().checksums[0] == (
+        "edges.csv",
+        hashlib.sha256(PAYMENTS.edges.read_bytes()).hexdigest(),
+    )
+
+
+def test_dismissing_takes_a_node_off_the_list_and_scores_nothing_again(payments):
+    before = payments.findings()
+    assert payments.findings() is before
+    first, second, third, *rest = before.flagged["node"]
+    Case(payments.case.id).record({first: Verdict.DISMISSED})  # from another tab
+    after = payments.findings()
+    assert after.result is before.result
+    assert after.flagged["node"].tolist() == [second, third, *rest]
+    assert (after.next_to_review(), after.next_to_review([second])) == (second, third)
+
+
+def test_a_sample_opens_clean_without_piling_up():
+    first = Workspace.of_sample(PAYMENTS).case
+    assert Workspace.of_sample(PAYMENTS).case == first
+    first.record({"acct-0001": Verdict.NORMAL})
+    assert Workspace.of_sample(PAYMENTS).case.verdicts.normal == []
+    assert (len(saved_cases()), first.verdicts.normal) == (2, ["acct-0001"])
+
+
+def test_new_data_keeps_marks_by_id_and_shows_new_flags(workspace, upload):
+    workspace.case.record({"a": Verdict.NORMAL, "b": Verdict.NORMAL, "NA": Verdict.NORMAL})
+    workspace.case.update(cut=Cut(share=1.0))
+    newer = workspace.replace_data(Files((upload("source,target\nz,b\nb,a\na,c\nc,z\n", "april.csv"),)))
+    findings = newer.findings()
+    assert (findings.verdicts.normal, findings.newly_flagged) == (["a", "b"], ["z"])
+    assert newer.case.verdicts.normal == ["NA", "a", "b"]  # kept, should the node come back
+    assert [path.name for path in newer.case.folder.rglob("*.csv")] == ["april.csv"]
+
+
+def test_bad_new_data_leaves_the_case_as_it_was(workspace, upload):
+    with pytest.raises(InputError):
+        workspace.replace_data(Files((upload(""),)))
+    assert Workspace.open(workspace.case).graph.ids.equals(workspace.graph.ids)
+    assert workspace.case.settings == Settings("Small")
+
+
+def test_only_the_chosen_kind_is_flagged():
+    workspace = Workspace.of_sample(SAMPLES["reviews"])
+    for kind, expected in [(None, "reviewer"), ("product", "product")]:
+        workspace.case.update(kind=kind, cut=Cut(top=5))
+        findings = workspace.findings()
+        nodes = [*findings.flagged["node"], findings.next_to_review(), *findings.suggestions_of_kind]
+        assert {node.split("-")[0] for node in nodes} == {expected}
+
+
+def test_an_absent_gpu_loses_nothing(payments):
+    scores = payments.findings().result.scores
+    payments.case.update(device="cuda:99")
+    with pytest.raises(DeviceError):
+        payments.findings()
+    payments.case.update(device="auto")
+    pd.testing.assert_series_equal(payments.findings().result.scores, scores)
+
+
+def test_lp_gad_is_outdated_by_marks_and_repeated_on_reopening(payments):
+    case = payments.case
+    case.update(detector="lp-gad", lp_gad={"epochs": 20})
+    assert payments.findings().method == "arc+"
+    payments.train()
+    payments.training.result()
+    trained = payments.findings()
+    assert (trained.method, trained.outdated, case.verdicts.anomalous) == ("lp-gad", False, [])
+    assert trained.candidates == list(trained.result.provisional) != []
+
+    top = trained.flagged["node"].iloc[0]
+    case.record({top: Verdict.NORMAL})
+    assert payments.findings().outdated
+    assert top not in payments.findings().flagged.index
+
+    reopened = Workspace.open(case)
+    reopened.findings()
+    reopened.training.result()
+    assert reopened.findings().outdated
+    pd.testing.assert_series_equal(reopened.findings().result.scores, trained.result.scores)
+
+
+def test_search_prefers_the_exact_id(payments):
+    findings = payments.findings()
+    ranked = findings.result.scores.filter(like="acct-001").idxmax()
+    assert [findings.find(text) for text in ("acct-0010", "ACCT-001", ".*")] == ["acct-0010", ranked, None]
+
+
+def test_filters_agree_with_the_node_table(payments):
+    payments.case.record({"acct-0001": Verdict.DISMISSED})
+    findings, table = payments.findings(), pd.read_csv(PAYMENTS.nodes, index_col=0).drop("acct-0001")
+    scores = findings.result.scores
+
+    def listed(*status, **rule):
+        return set(findings.graph.ids[Filter(*status, **rule).apply(findings)])
+
+    assert listed(column="region", among=("east",)) == set(table.index[table["region"] == "east"])
+    assert listed(column="region", containing="EAS") == set(table.index[table["region"] == "east"])
+    assert listed(column="balance", between=(100, 900)) == set(table.query("100 <= balance <= 900").index)
+    assert listed(scores=(scores.max(), None)) == {scores.idxmax()}
+    assert listed("Not reviewed") == set(table.index) - set(KNOWN)
+    assert (listed("Dismissed"), listed("Marked normal")) == ({"acct-0001"}, set(KNOWN))
+
+
+def test_the_dossier_holds_the_files_own_values(upload):
+    edges = upload(
+        "source,target,amount,time\na,b,5,2025-03-01\nc,a,7,2025-01-01\nb,c,9,2025-02-01\nd,c,2,2025-02-02\n"
+    )
+    nodes = upload("id,age,team\na,30,red\nb,40,blue\nc,70,blue\nd,22,red\n", "nodes.csv")
+    workspace = Workspace.create(Settings(), Files((edges,), nodes))
+    workspace.case.record({"d": Verdict.NORMAL})
+    values = comparison(workspace.findings(), "a").set_index("Feature")
+    assert values.loc[["age", "team"]].to_numpy().tolist() == [["30", "55", "22"], ["red", "blue", "red"]]
+    ends, columns = edge_rows(workspace.graph, "a")
+    assert (ends.to_numpy().tolist(), columns["amount"].tolist()) == ([["from", "c"], ["to", "b"]], [7, 5])

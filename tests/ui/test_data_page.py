@@ -1,0 +1,133 @@
+import gc
+import subprocess
+import sys
+import weakref
+
+from arc_core.cases import Case, Workspace, saved_cases
+from arc_core.resources import shipped
+from arc_ui import workspaces
+
+HEADER = "payer,payee,amount,time,isFraud\n"
+JANUARY = HEADER + "a,b,5,2025-01-03,0\nb,c,7,2025-01-09,0\nc,a,2,2025-01-20,1\na,b,9,2025-01-21,0\n"
+FEBRUARY = HEADER + "d,b,4,2025-02-03,0\nd,d,1,2025-02-04,0\n"
+
+
+def widget(widgets, label):
+    return next(each for each in widgets if each.label.startswith(label))
+
+
+def drop(app, label="Edge list", **files):
+    uploads = [(f"{name}.csv", text.encode(), "text/csv") for name, text in files.items()]
+    uploader = widget(app.file_uploader, label)
+    uploader.set_value(uploads if uploader.accept_multiple_files else uploads[0]).run()
+    assert not app.exception
+    return app
+
+
+def counts(app):
+    return [metric.value for metric in app.metric]
+
+
+def workspace(app):
+    return Workspace.open(Case(app.session_state["case"]))
+
+
+def test_files_that_arrive_one_by_one_make_one_case(visit):
+    app = drop(visit("data"), january=JANUARY, february=FEBRUARY)
+    assert counts(app) == ["4", "4", "6"]
+    report = "\n".join(text.value for text in app.markdown)
+    assert "as activity): **1**" in report
+    assert "to itself: **1**" in report
+    drop(app, "Node table", people="id,age\na,30\nb,41\nc,25\nd,60\ne,33\n")
+    assert counts(app) == ["5", "4", "6"]
+    assert [case.settings.name for case in saved_cases()] == ["january"]
+
+
+def test_a_bad_file_is_explained_and_the_open_case_stays(visit):
+    app = drop(visit("data", sample="network"), nothing="")
+    assert "nothing.csv" in app.error[0].value
+    assert [case.id for case in saved_cases()] == [app.session_state["case"]]
+    assert counts(app)[0] == "800"
+
+
+def test_guesses_can_be_corrected_and_are_saved(visit):
+    app = drop(visit("data"), january=JANUARY)
+    widget(app.selectbox, "Links go from").select("payee")
+    widget(app.selectbox, "To").select("payer")
+    widget(app.text_input, "Up to and including").set_value("2025-01-10")
+    widget(app.button, "Read again").click().run()
+    graph = workspace(app).graph
+    assert list(zip(graph.ids[graph.sources], graph.ids[graph.targets], strict=True)) == [
+        ("b", "a"),
+        ("c", "b"),
+    ]
+
+    widget(app.text_input, "Only rows from").set_value("soon")
+    widget(app.button, "Read again").click().run()
+    assert "soon" in app.error[0].value
+    assert counts(app)[2] == "2"
+    widget(app.button, "Guess everything again").click().run()
+    assert counts(app)[2] == "4"
+
+
+def test_files_open_by_path(visit, tmp_path):
+    (tmp_path / "01.csv").write_text(JANUARY)
+    (tmp_path / "02.csv").write_text(FEBRUARY)
+    app = visit("data")
+    widget(app.text_input, "Path of the edge list").set_value(str(tmp_path / "*.csv")).run()
+    assert counts(app) == ["4", "4", "6"]
+
+
+def test_a_label_column_is_offered_as_labels_and_as_marks(visit):
+    app = drop(visit("data"), january=JANUARY)
+    widget(app.segmented_control, "Which node").set_value("source").run()
+    widget(app.button, "Use it for evaluation").click().run()
+    widget(app.button, "Mark 1 node as anomalous").click().run()
+    findings = workspace(app).findings()
+    assert findings.labels.to_dict() == {"a": False, "b": False, "c": True}
+    assert findings.verdicts.anomalous == ["c"]
+
+
+def test_the_data_is_replaced_within_the_case(visit):
+    app = drop(visit("data"), january=JANUARY)
+    workspace(app).case.record({"a": "normal"})
+    app.file_uploader(key="newer 0 edges").set_value([("february.csv", FEBRUARY.encode(), "text/csv")]).run()
+    widget(app.checkbox, "Add these").check().run()
+    widget(app.button, "Use these files").click().run()
+    assert counts(app) == ["4", "4", "6"]
+    assert (len(saved_cases()), workspace(app).case.verdicts.normal) == (1, ["a"])
+
+
+def test_a_damaged_case_is_explained_and_can_be_deleted(visit):
+    case = Case(visit("data", sample="network").session_state["case"])
+    (case.folder / "case.sqlite").write_text("damaged" * 100)
+    app = visit("data", case=case.id)
+    assert "damaged" in app.error[0].value
+    widget(app.button, "Delete for good").click().run()
+    assert saved_cases() == []
+
+
+def test_many_uploads_leave_few_graphs_in_memory(visit):
+    app, graphs = visit("data"), []
+    for number in range(5):
+        drop(app, **{f"file{number}": JANUARY})
+        graphs.append(weakref.ref(workspaces.held(Case(app.session_state["case"])).graph))
+    gc.collect()
+    assert [graph() is not None for graph in graphs] == [False] * 3 + [True] * workspaces.KEPT
+
+
+FIRST_PAGE = """
+import sys
+from streamlit.testing.v1 import AppTest
+from arc_ui import shell
+
+shell._load_torch_in_the_background = lambda: None
+app = AppTest.from_file(sys.argv[1], default_timeout=120)
+app.query_params["sample"] = "payments"
+print(app.run().metric[0].value, "torch" in sys.modules)
+"""
+
+
+def test_the_first_page_does_not_wait_for_torch():
+    command = [sys.executable, "-c", FIRST_PAGE, shipped("app.py", "arc_ui")]
+    assert subprocess.run(command, capture_output=True, text=True).stdout.split() == ["900", "False"]

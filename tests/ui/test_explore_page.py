@@ -1,0 +1,110 @@
+import pytest
+import torch
+
+from arc_core.cases import Case, Cut
+from arc_core.detectors.base import Detector
+from arc_ui import workspaces
+
+
+@pytest.fixture
+def app(visit):
+    return visit("explore", sample="payments")
+
+
+def findings(app):
+    assert not app.exception
+    return workspaces.held(Case(app.session_state["case"])).findings()
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+
+
+def says(app, words):
+    return any(words in text.value for text in app.markdown)
+
+
+def test_suggestions_are_not_marks_until_accepted(app):
+    suggested = findings(app).result.context
+    assert says(app, "Suggested")
+    assert findings(app).verdicts.normal == []
+    press(app, "Accept the suggestions")
+    assert findings(app).verdicts.normal == sorted(suggested)
+    assert not says(app, "Suggested")
+
+
+def test_pasted_and_uploaded_ids_are_marked_all_or_none(app):
+    app.text_area(key="pasted_ids").set_value("acct-0001\nacct-9999")
+    press(app, "Mark them")
+    assert "'acct-9999'" in app.error[0].value
+    assert findings(app).verdicts.log.empty
+    app.text_area(key="pasted_ids").set_value("acct-0001")
+    app.file_uploader(key="id_file_0").set_value(("known.txt", b"acct-0003\r\nacct-0004\r\n", "text/plain"))
+    press(app, "Mark them")
+    assert findings(app).verdicts.normal == ["acct-0001", "acct-0003", "acct-0004"]
+    press(app, "Remove all marks")
+    assert findings(app).verdicts.normal == []
+
+
+def test_a_doubtful_mark_is_pointed_out(app):
+    press(app, "Accept the suggestions")
+    top = findings(app).flagged["node"].iloc[0]
+    press(app, "Normal")
+    assert says(app, f"` {top} ` is marked normal but looks anomalous")
+    press(app, "Unmark it")
+    assert top not in findings(app).verdicts.normal
+
+
+def test_the_cut_and_the_detector_are_saved_and_shown_in_a_second_tab(app, visit):
+    count = len(findings(app).flagged)
+    app.segmented_control(key="cut_rule").set_value("A number").run()
+    assert findings(app).settings.cut == Cut(top=count)
+    app.number_input(key="cut_top").set_value(7).run()
+    app.segmented_control(key="detector").set_value("arc").run()
+    second = visit("explore", case=app.session_state["case"])
+    assert (second.number_input(key="cut_top").value, second.segmented_control(key="detector").value) == (
+        7,
+        "arc",
+    )
+    assert (len(findings(second).flagged), findings(second).result.detector) == (7, "ARC")
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_a_missing_gpu_is_explained_and_the_cpu_offered(app):
+    press(app, "Anomalous")
+    app.segmented_control(key="device").set_value("cuda").run()
+    assert "GPU" in app.error[0].value
+    press(app, "Run on the CPU")
+    assert (findings(app).settings.device, len(findings(app).verdicts.anomalous)) == ("cpu", 1)
+
+
+def test_a_page_switch_computes_nothing_again(app, monkeypatch):
+    before = findings(app)
+    scene = before.scene()
+    for method in ("adopt", "score"):
+        monkeypatch.delattr(Detector, method)
+    app.switch_page("pages/data.py").run().switch_page("pages/explore.py").run()
+    assert (findings(app), findings(app).scene()) == (before, scene)
+
+
+@pytest.mark.parametrize(
+    "edges",
+    ["a,b\n", "a,a\nb,b\n", "a,b\nb,c\nc,a\n", "a,b\nb,c\nc,a\nc,d\nd,e\n"],
+    ids=["one link", "no links", "all alike", "five nodes"],
+)
+def test_tiny_graphs_can_be_reviewed_to_the_end(visit, tmp_path, edges):
+    (tmp_path / "tiny.csv").write_text(f"source,target\n{edges}")
+    app = visit("data")
+    app.text_input(key="new path").set_value(str(tmp_path / "tiny.csv")).run()
+    app.switch_page("pages/explore.py")
+    for left, right in [("Groups", "Values"), ("Scores", "Rows"), ("Log", "Neighbours")]:
+        app.session_state["lists_tab"], app.session_state["dossier_tab"] = left, right
+        ids = findings(app.run()).graph.ids
+    for _ in ids:
+        press(app, "Normal")
+    assert app.subheader[0].value == "Nothing is left to review"
+    assert (findings(app).verdicts.normal, len(findings(app).flagged)) == (sorted(ids), 0)
+
+
+def test_an_unknown_sample_is_explained(visit):
+    assert "Choose from: payments" in visit("explore", sample="nothing").error[0].value
