@@ -1,11 +1,10 @@
 """Reading graph files."""
 
+from arc_core.io.files import MAX_BYTES
 from arc_core.io.labels import labels_from, read_ids, read_labelled, read_labels
 from arc_core.io.options import SEPARATORS, ReadOptions, add_read_flags, options_from_flags
 from arc_core.io.read import preview_table, read_graph
 from arc_core.io.reading import LeftOut, Preview, Reading
-
-MAX_BYTES = 4 * 2**30
 
 __all__ = [
     "MAX_BYTES",

@@ -7,36 +7,118 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from arc_core.graph import Graph
+from arc_core.errors import InputError
+from arc_core.graph import Graph, Role
+from arc_core.io import names
+from arc_core.io.columns import ANOMALOUS
+from arc_core.io.files import open_file, text_of
+from arc_core.io.formats import read_node_file
+from arc_core.io.node_rows import kind_by_name, read_node_rows
+from arc_core.io.numerals import MISSING
+from arc_core.io.options import ReadOptions
+from arc_core.io.raw import listed, matches
 from arc_core.io.read import read_graph
+from arc_core.io.values import NO, YES
+
+NORMAL = (
+    r"(?i)^(normal|legit\w*|licit|benign|genuine|ok|good|clean|ham|human|real|honest|(not|non|no)[-_ ]?\w+)$"
+)
 
 
 def labels_from(graph: Graph, column: str, end: str | None = None) -> pd.Series:
-    """True for anomalous, over the labelled nodes. For an edge column, `end` is source, target or both."""
-    if end is None:
-        return graph.nodes.frame[column].set_axis(graph.ids).dropna().astype(bool)
-    ends = {"source": [graph.sources], "target": [graph.targets], "both": [graph.sources, graph.targets]}[end]
-    flags = pd.Series(np.tile(graph.edges.frame[column], len(ends))).groupby(np.concatenate(ends)).max()
-    return flags.set_axis(graph.ids[flags.index]).dropna().astype(bool)
+    """True for anomalous, over the labelled nodes.
+
+    For an edge column, `end` ("source", "target" or "both") says whom a row labels; one anomalous row makes
+    that node anomalous.
+    """
+    if column in graph.nodes.roles and (end is None or column not in graph.edges.roles):
+        return _labelled(_truth(graph.nodes.frame[column], f"Column {column!r}"), graph.ids)
+    if column not in graph.edges.roles:
+        known = [*graph.nodes.roles, *graph.edges.roles]
+        raise InputError(f"The graph has no column {column!r}. Choose from: {listed(known, 30) or 'none'}.")
+    ends = {"source": [graph.sources], "target": [graph.targets], "both": [graph.sources, graph.targets]}
+    if end not in ends:
+        raise InputError(f"Column {column!r} labels edges. Say which end it applies to: {', '.join(ends)}.")
+    rows, nodes = _truth(graph.edges.frame[column], f"Column {column!r}"), np.full(graph.num_nodes, np.nan)
+    for value in (0, 1):
+        for positions in ends[end]:
+            nodes[positions[rows == value]] = value
+    return _labelled(nodes, graph.ids)
+
+
+def _labelled(truth: np.ndarray, ids: pd.Index) -> pd.Series:
+    return pd.Series(truth, ids.rename("node"), name="label").dropna().astype(bool)
+
+
+def _truth(column: pd.Series, place: str) -> np.ndarray:
+    """1 for anomalous, 0 for normal, NaN for unlabelled."""
+    codes, values = pd.factorize(column)
+    text = pa.array([str(value).removesuffix(".0") for value in values], pa.string())
+    yes, no = matches(text, f"{YES}|{ANOMALOUS}|^1$"), matches(text, f"{NO}|{NORMAL}|^0$")
+    unknown = matches(text, f"{MISSING}|^unlabel+ed$") | (matches(text, "^-1$") & no.any() & yes.any())
+    other = ~(yes | no | unknown)
+    coded = matches(text, r"^-?[\d.]+$")
+    counts = np.bincount(codes[codes >= 0], minlength=len(values))
+    if (
+        other.any() and not coded.any() and yes.any() != no.any()
+    ):  # "benign" and kinds of attack, or the reverse
+        yes |= other & no.any()
+    elif other.any():
+        if len(set(counts[~unknown])) != 2 or (~unknown).sum() != 2:
+            raise InputError(
+                f"{place} holds {listed(text.to_pylist())}. Write 1 for anomalous and 0 for normal."
+            )
+        yes = counts == counts[~unknown].min()  # of two classes with no known meaning, the rarer
+    return np.append(np.where(unknown, np.nan, yes), np.nan)[codes]
 
 
 def read_ids(source: Any) -> list[str]:
     """One id a line, from a path or a file object; wrap pasted text in `io.StringIO`."""
-    data = source.read() if hasattr(source, "read") else Path(source).read_bytes()
-    text = data if isinstance(data, str) else data.decode("utf-8-sig")
-    return [line.strip().strip('"') for line in text.splitlines() if line.strip()]
+    lines = (line.strip() for line in text_of(open_file(source), None).split("\n"))
+    unquoted = (
+        line[1:-1].replace('""', '"') if line[:1] == line[-1:] and line[:1] in "\"'" else line
+        for line in lines
+    )
+    return list(dict.fromkeys(filter(None, unquoted)))
 
 
 def read_labels(source: Any, graph: Graph) -> pd.Series:
-    table = pd.read_csv(source, dtype={"node": str}, keep_default_na=False)
-    return table.set_index("node")["label"].astype(bool)
+    """The labels of a table of node and label, in its order. Nodes that the graph lacks are passed over."""
+    raw = read_node_file(source, ReadOptions())
+    rows = read_node_rows(raw, [pa.array(graph.ids)], ReadOptions())
+    table, key = rows.typed.table, raw.found["node_id"]
+    candidates = table.columns(Role.LABEL) or [name for name in table.roles if not names.is_row_number(name)]
+    if len(candidates) != 1 and "label" not in candidates:
+        raise InputError(
+            f"{raw.name} needs one column of ids and one of labels. Name them 'node' and 'label'."
+        )
+    column = "label" if "label" in candidates else candidates[0]
+    ids = pd.Index(rows.ids.text.take(rows.ids.codes).to_pandas())
+    if graph.kinds is not None and not ids.isin(graph.ids).any():
+        kinds = list(graph.kinds.categories)
+        ids = f"{kind_by_name(key, kinds) or kinds[0]}:" + ids
+    labels = _labelled(_truth(table.frame[column], f"{raw.name}, column {column!r}"), ids)
+    known = graph.ids.get_indexer(labels.index) >= 0
+    if known.sum() < max(1, 0.1 * min(len(labels), graph.num_nodes)):
+        raise InputError(
+            f"{raw.name} labels hardly any node of the graph. Write ids as in the graph, such as "
+            f"{graph.ids[0]!r}."
+        )
+    return labels[known]
 
 
 def read_labelled(path: str | Path) -> tuple[Graph, pd.Series]:
+    """A graph and its labels, from a `.mat` file or a folder of edges.csv, labels.csv and maybe nodes.csv."""
     path = Path(path)
-    if not path.is_dir():
-        graph = read_graph(path)
-        return graph, labels_from(graph, "Label")
-    graph = read_graph(path / "edges.csv", path / "nodes.csv" if (path / "nodes.csv").exists() else None)
-    return graph, read_labels(path / "labels.csv", graph)
+    if path.is_dir():
+        graph = read_graph(path / "edges.csv", path / "nodes.csv" if (path / "nodes.csv").exists() else None)
+        return graph, read_labels(path / "labels.csv", graph)
+    graph = read_graph(path)
+    if not (columns := graph.nodes.columns(Role.LABEL)):
+        raise InputError(
+            f"{path.name} has no labels. Add 'Label', with 1 for each anomalous node and 0 for each normal "
+            "one."
+        )
+    return graph, labels_from(graph, columns[0])

@@ -20,9 +20,9 @@ def _switch(text: str) -> Any:
     return _option(text, action=argparse.BooleanOptionalAction)
 
 
-def _roles(table: str) -> Any:
+def _role_flag(table: str) -> dict[str, str]:
     text = f"What a column of the {table} is used for: {', '.join(Role)}."
-    return _option(text, action="append", metavar="COLUMN=ROLE")
+    return {"help": text, "action": "append", "metavar": "COLUMN=ROLE"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class ReadOptions:
     target: str | int | None = _option("The column where each edge ends.", metavar="COLUMN")
     directed: bool | None = _switch("Whether an edge from A to B differs from one from B to A.")
     two_kinds: bool | None = _switch("Whether the two ends are different kinds of thing, as users and films.")
-    edge_roles: dict[str, Role] | None = _roles("edge file")
+    edge_roles: dict[str, Role] | None = field(default=None, metadata=_role_flag("edge file"))
     date_column: str | None = _option("The edge column that orders the rows in time.", metavar="COLUMN")
     date_from: str | None = _option("Keep edge rows from this date or step on.", metavar="YYYY-MM-DD")
     date_to: str | None = _option(
@@ -50,7 +50,7 @@ class ReadOptions:
     node_sheet: str | None = _option("The Excel sheet that holds the node table.")
     node_id: str | int | None = _option("The node table's column of ids.", metavar="COLUMN")
     node_kind: str | None = _option("With two kinds of node, the one that the node table describes.")
-    node_roles: dict[str, Role] | None = _roles("node table")
+    node_roles: dict[str, Role] | None = field(default=None, metadata=_role_flag("node table"))
     encoding: str | None = _option("The encoding of text files, such as utf-8 or cp1252.")
     decimal: str | None = _option("The decimal mark: a point or a comma.", choices=[".", ","], metavar="MARK")
     day_first: bool | None = _switch("Whether 01/02/2024 is the first of February.")

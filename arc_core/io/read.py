@@ -1,85 +1,78 @@
-"""Files to a Graph."""
+"""From the analyst's files to a Graph."""
 
 from __future__ import annotations
 
-import io
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy import sparse
+import pyarrow as pa
 
-from arc_core.graph import Graph, Role, Table
+from arc_core.errors import InputError
+from arc_core.graph import Graph
+from arc_core.io.adjacency import as_adjacency
+from arc_core.io.assemble import assemble
+from arc_core.io.delimited import head_lines
+from arc_core.io.edge_rows import read_edge_rows
+from arc_core.io.endpoints import check_not_swapped
+from arc_core.io.files import as_utf8, open_file
+from arc_core.io.formats import has_node_sheet, read_edge_file, read_node_file
+from arc_core.io.node_rows import read_node_rows
 from arc_core.io.options import ReadOptions
-from arc_core.io.reading import Preview, Reading
-from arc_core.progress import Progress, silent
+from arc_core.io.raw import PREVIEW_ROWS, Contents, RawTable, stacked
+from arc_core.io.reading import Preview
+from arc_core.progress import Progress, Step, silent
 
 
 def read_graph(edges: Any, nodes: Any = None, *, progress: Progress = silent, **options: Any) -> Graph:
-    """Read a graph; `options` are the fields of `ReadOptions`."""
+    """Read a graph, guessing whatever `options` (the fields of `ReadOptions`) leave open.
+
+    `edges` is a path, an open file or a DataFrame, a list of those, a networkx graph or a PyG `Data`.
+    `nodes` is an optional table with one row for each node. `Graph.reading` tells what was decided.
+    """
     given = ReadOptions(**options)
-    edges = edges[0] if isinstance(edges, list) else edges
-    if str(edges).endswith(".mat"):
-        return _mat(edges, given)
-    raw = _csv(edges)
-    source, target = raw.columns[:2]
-    table = None if nodes is None else _csv(nodes)
-    listed = [] if table is None else [table.iloc[:, 0]]
-    ids = pd.Index(pd.concat([*listed, raw[source], raw[target]]).unique())
-    sources, targets = (ids.get_indexer(raw[end]).astype(np.int32) for end in (source, target))
-    two = (source, target) == ("user", "hashtag")
-    kinds = pd.Categorical.from_codes(ids.isin(raw[target]).astype(int), [source, target]) if two else None
-    edge_table = _typed(raw.iloc[:, 2:])
-    node_table = Table(pd.DataFrame(index=pd.RangeIndex(len(ids))))
-    if table is not None:
-        node_table = _typed(table.set_index(table.columns[0]).reindex(ids).reset_index(drop=True))
-    time = next((c for c in edge_table.roles if edge_table.roles[c] == Role.DATE or c == "time"), None)
-    decided = replace(given, source=source, target=target, directed=True, two_kinds=two, date_column=time)
-    reading = Reading(decided, (Preview("edges", raw.head(20)),), rows_read=len(raw))
-    return Graph(ids, sources, targets, True, node_table, edge_table, None, kinds, time, reading)
+    sources = list(edges) if isinstance(edges, list | tuple) else [edges]
+    if not sources:
+        raise InputError("There is no edge file. Choose a file with one row for each edge.")
+    files, previews = [], []
+    for done, source in enumerate(sources):
+        progress(Step("Reading the edges", 0.4 * done / len(sources)))
+        read = read_edge_file(source, given)
+        previews.append((read if isinstance(read, RawTable) else read.edges).preview())
+        files.append(as_adjacency(read, given) or Contents(read) if isinstance(read, RawTable) else read)
+    if len(files) > 1 and any(file.attributes is not None for file in files):
+        raise InputError("A file with a matrix of node features cannot be joined with others. Open it alone.")
+    if nodes is None and has_node_sheet(files[0].edges, given):
+        nodes = sources[0]
+    node_file = None if nodes is None else read_node_file(nodes, given)
+    node_preview = None if node_file is None else node_file.preview()
+    if node_file is not None and given.source is None and files[0].nodes is None:
+        check_not_swapped(files[0].edges, node_file)
+
+    progress(Step("Finding the ends of the edges and the types of the columns", 0.4))
+    rows = read_edge_rows([file.edges for file in files], given)
+
+    progress(Step("Matching the nodes", 0.8))
+    own = [file.nodes for file in files if file.nodes is not None and len(file.nodes)]
+    node_files = ([stacked(own)] if own else []) + ([] if node_file is None else [node_file])
+    tables = [read_node_rows(raw, [rows.sources.values, rows.targets.values], given) for raw in node_files]
+    graph = assemble(rows, tables, files[0].attributes, given, tuple(previews), node_preview)
+    pa.default_memory_pool().release_unused()
+    progress(Step("Read", 1.0))
+    return graph
 
 
 def preview_table(source: Any, *, of_nodes: bool = False, **options: Any) -> Preview:
-    """The first rows of an edge file or node table, also where `read_graph` finds it ambiguous."""
-    return Preview(str(getattr(source, "name", source)), _csv(source).head(20))
+    """The first rows of an edge file or node table, also where `read_graph` finds it ambiguous.
 
-
-def _csv(source: Any) -> pd.DataFrame:
-    data = source.read() if hasattr(source, "read") else Path(source).read_bytes()
-    text = data if isinstance(data, str) else data.decode()
-    frame = pd.read_csv(
-        io.StringIO(text), dtype=str, keep_default_na=False, header=None if text[0].isdigit() else 0
-    )
-    return frame.rename(columns=lambda c: f"column {c + 1}" if isinstance(c, int) else c)
-
-
-def _typed(raw: pd.DataFrame) -> Table:
-    frame, roles = raw.copy(), {}
-    for name in raw:
-        numbers = pd.to_numeric(raw[name], errors="coerce")
-        if numbers.isna().mean() > 0.5:
-            frame[name], roles[name] = raw[name].astype("category"), Role.CATEGORY
-        elif numbers.between(6e8, 2.2e9).all():
-            frame[name], roles[name] = pd.to_datetime(numbers, unit="s"), Role.DATE
-        else:
-            frame[name], roles[name] = numbers, Role.LABEL if "label" in name else Role.NUMBER
-    return Table(frame, roles)
-
-
-def _mat(path: Any, given: ReadOptions) -> Graph:
-    from scipy.io import loadmat
-
-    content = loadmat(path)
-    matrix = sparse.csr_array(content["Network"])
-    directed = bool((matrix != matrix.T).nnz)
-    pairs = sparse.coo_array(matrix if directed else sparse.triu(matrix))
-    features = sparse.csr_array(content["Attributes"], dtype=np.float32)
-    attributes = features if features.nnz < np.prod(features.shape) / 2 else features.toarray()
-    nodes = Table(pd.DataFrame({"Label": content["Label"].ravel()}), {"Label": Role.LABEL})
-    ids = pd.RangeIndex(matrix.shape[0]).astype(str)
-    edges = Table(pd.DataFrame(index=pd.RangeIndex(pairs.nnz)))
-    reading = Reading(replace(given, directed=directed), rows_read=pairs.nnz)
-    ends = pairs.row.astype(np.int32), pairs.col.astype(np.int32)
-    return Graph(ids, *ends, directed, nodes, edges, attributes, reading=reading)
+    Text that cannot be split into cells comes as one column of lines; any other failure is an InputError.
+    """
+    given = ReadOptions(**options)
+    try:
+        read = read_node_file(source, given) if of_nodes else read_edge_file(source, given)
+    except InputError as error:
+        try:
+            file, _ = as_utf8(open_file(source), given.encoding)
+        except InputError:
+            raise error from None
+        return Preview(file.name, pd.DataFrame({"line": head_lines(file)[:PREVIEW_ROWS]}))
+    return (read if isinstance(read, RawTable) else read.edges).preview()

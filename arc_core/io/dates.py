@@ -1,0 +1,73 @@
+"""Dates as people and programs write them. Times with a zone become UTC."""
+
+from __future__ import annotations
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from arc_core.io.raw import matches
+
+MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+YEAR_LAST = r"^(?P<first>\d\d?)[-/.] ?(?P<second>\d\d?)[-/.] ?(?P<year>\d{4}|\d\d)(?P<rest>$|[ T,])"
+YEAR_FIRST = r"^\d{4}[-/.]\d\d?[-/.]\d\d?($|[ T,_])|^(19|20)\d\d-(0\d|1[0-2])$|^\d{8}[T ]\d\d:?\d\d"
+SPELLED = rf"\d\d?(st|nd|rd|th|\.)?[-/ ]?{MONTH}[-/ ,]*\d\d|{MONTH}[- ]+(\d\d?\w*,? .*)?\d{{4}}"
+DATE = rf"(?i){YEAR_LAST}|{YEAR_FIRST}|^([a-z]{{3,9}},? )?({SPELLED})"
+EPOCH_UNITS = (1, 1e3, 1e6, 1e9)
+
+
+def shown_orders(text: pa.Array) -> set[bool]:
+    """The values of day-first that some cell proves: 13/02/2024 does, 01/02/2024 does not."""
+    beyond_twelve = r"(1[3-9]|2\d|3[01])"
+    text = text.filter(matches(text, YEAR_LAST))
+    proofs = {True: rf"^{beyond_twelve}\D", False: rf"^\d+\D+{beyond_twelve}\D"}
+    return {day_first for day_first, proof in proofs.items() if matches(text, proof).any()}
+
+
+def to_dates(text: pa.Array, day_first: bool) -> np.ndarray:
+    """NaT where a cell is no date."""
+    text = pc.if_else(matches(text, DATE), text, None)
+    for pattern, replacement in [
+        (YEAR_LAST, r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"),
+        (r"^([0-6]\d-\d)", r"20\1"),
+        (r"^([7-9]\d-\d)", r"19\1"),
+        (r" (UTC|GMT)$| \(\w+\)$", ""),
+        (r"(/\d{4}):", r"\1 "),
+    ]:
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    cells = text.to_pandas()
+    dates = np.full(len(cells), np.datetime64("NaT"), "datetime64[us]")
+    with warnings.catch_warnings(action="ignore"):
+        for spelling in ("ISO8601", None, "mixed"):  # from fast to slow; None is that of the first cell
+            if (todo := np.isnat(dates) & cells.notna().to_numpy()).any():
+                parsed = pd.to_datetime(cells[todo], format=spelling, errors="coerce", utc=True)
+                dates[todo] = parsed.dt.tz_localize(None).to_numpy(dates.dtype)
+    return dates
+
+
+def epoch_unit(numbers: np.ndarray, earliest: float = 6e8, latest: float = 2.2e9) -> float | None:
+    """Ticks in a second, if all the numbers are Unix times; by default those of 1989 to 2039."""
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    return next((unit for unit in EPOCH_UNITS if earliest * unit <= low and high <= latest * unit), None)
+
+
+def numbers_to_dates(numbers: np.ndarray, *, days: bool) -> np.ndarray | None:
+    """20240131, Unix times and, if `days`, Excel's day counts. Zero stands for a missing date."""
+    numbers = np.where(numbers == 0, np.nan, numbers)
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    for scale, spelling in ((1, "%Y%m%d"), (1e6, "%Y%m%d%H%M%S")):
+        if low >= 19000101 * scale and high < 21000101 * scale:
+            codes, values = pd.factorize(numbers)
+            dates = pd.to_datetime(values.astype(np.int64).astype(str), format=spelling, errors="coerce")
+            if dates.notna().all():
+                return np.append(dates.to_numpy("datetime64[us]"), np.datetime64("NaT"))[codes]
+    if unit := epoch_unit(numbers, 1e8, 4.2e9):
+        numbers *= 1e6 / unit
+    elif days and low >= 10_000 and high < 80_000:
+        numbers = np.round((numbers - 25569) * 86400) * 1e6
+    else:
+        return None
+    return np.nan_to_num(numbers.round(), copy=False, nan=-(2.0**63)).astype(np.int64).view("datetime64[us]")

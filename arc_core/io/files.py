@@ -1,0 +1,141 @@
+"""Paths and uploads as unpacked files of a permitted size."""
+
+from __future__ import annotations
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+import chardet
+import pyarrow as pa
+
+from arc_core.errors import InputError
+
+MAX_BYTES = 4 * 2**30
+MAX_ROWS = 100_000_000
+MAX_NODES = 20_000_000  # as declared by a matrix or a Pajek file
+BLOCK = 2**17
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+UNPACKERS: dict[bytes, Any] = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: Path | bytes  # a path is streamed, so that a large file is never held twice
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(re.sub(r"\.(gz|bz2|xz)$", "", self.name.lower())).suffix
+
+    def open(self) -> IO[bytes]:
+        return self.content.open("rb") if isinstance(self.content, Path) else io.BytesIO(self.content)
+
+    def stream(self) -> pa.NativeFile:
+        return (
+            pa.OSFile(str(self.content)) if isinstance(self.content, Path) else pa.BufferReader(self.content)
+        )
+
+    def read(self, size: int = -1) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def blocks(self) -> Iterator[bytes]:
+        with self.open() as stream:
+            while block := stream.read(BLOCK):
+                yield block
+
+
+@contextmanager
+def reading_as(name: str, kind: str, remedy: str = "Export it again, or save it as CSV.") -> Iterator[None]:
+    """Libraries report a damaged file with any exception at all; the analyst gets one kind."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(
+            f"{name} cannot be read as {kind}: {str(error)[:200].rstrip('.')}. {remedy}"
+        ) from error
+
+
+def check_size(name: str, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise InputError(
+            f"{name} holds more than the limit of {limit:,} {unit}. Export a smaller part of it."
+        )
+
+
+def open_file(source: Any) -> File:
+    if isinstance(source, str | os.PathLike):
+        path = Path(source)
+        with reading_as(str(path), "a file", "Check the path."):
+            path = path.expanduser()
+            check_size(path.name, path.stat().st_size, MAX_BYTES, "bytes")
+            if not path.is_file():
+                raise InputError(f"{path} is not a file. Give the path of one file.")
+            return _unpacked(File(path.name, path))
+    if not hasattr(source, "read"):
+        raise InputError(
+            f"A {type(source).__name__} cannot be read. Give a path, an open file or a DataFrame."
+        )
+    name = PurePath(str(getattr(source, "name", "the upload"))).name
+    with reading_as(name, "a file"):
+        if getattr(source, "seekable", bool)():
+            source.seek(0)
+        data = source.getvalue() if hasattr(source, "getvalue") else source.read(MAX_BYTES + 1)
+    check_size(name, len(data), MAX_BYTES, "bytes")
+    return _unpacked(File(name, data.encode() if isinstance(data, str) else data))
+
+
+def _unpacked(file: File) -> File:
+    start = file.read(8)
+    with reading_as(file.name, "an archive", "It may be cut short: copy or download it again."):
+        for magic, unpack in UNPACKERS.items():
+            if re.match(magic, start):
+                with file.open() as packed, unpack(packed) as stream:
+                    while stream.read(2**22):  # measured first, so that an oversized one takes no memory
+                        check_size(file.name, stream.tell(), MAX_BYTES, "bytes when unpacked")
+                    size = stream.tell()
+                    stream.seek(0)
+                    return File(file.name, stream.read(size))
+        if start.startswith(b"PK\x03\x04"):
+            with file.open() as packed, zipfile.ZipFile(packed) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+                check_size(file.name, size, MAX_BYTES, "bytes when unpacked")
+                names = [
+                    name for name in archive.namelist() if not re.search(r"^__MACOSX|/$|\.DS_Store", name)
+                ]
+                if len(names) == 1:
+                    return File(PurePath(names[0]).name, archive.read(names[0]))
+                if not {"[Content_Types].xml", "mimetype"} & set(names):  # workbooks are zip files too
+                    raise InputError(
+                        f"{file.name} holds {len(names)} files. Unpack it and open the ones you need."
+                    )
+    return file
+
+
+def as_utf8(file: File, encoding: str | None) -> tuple[File, str]:
+    """The file in UTF-8, and the encoding that it had."""
+    sample = next((block for block in file.blocks() if not block.isascii()), file.read(BLOCK))
+    encoding = encoding or chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+    if encoding is None:
+        raise InputError(f"{file.name} is not text, nor a known graph format. Export the table as CSV.")
+    if not encoding.startswith("utf-8"):
+        with reading_as(file.name, f"{encoding} text", "Set the encoding."), file.stream() as stream:
+            file = File(file.name, pa.transcoding_input_stream(stream, encoding, "utf-8").read())
+    return file, encoding
+
+
+def text_of(file: File, encoding: str | None) -> str:
+    with reading_as(file.name, "text", "Set the encoding."):
+        return re.sub(r"\r\n?", "\n", as_utf8(file, encoding)[0].read().decode("utf-8-sig"))

@@ -1,0 +1,257 @@
+"""Where a table starts and ends among titles and totals, and whether its first row names the columns."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import zip_longest
+from statistics import median_high, mode
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from arc_core.io import names
+from arc_core.io.dates import DATE
+from arc_core.io.numerals import MISSING
+from arc_core.io.raw import RawTable, as_text, matches, unique_names
+
+Row = list[str]
+TOP_ROWS = 300  # enough to see what the rows of a table look like
+FOOT_ROWS = 10
+TOTAL = r"(?i)((grand |sub-?)?totals?|totale?|totaal|sum|summe|gesamt\w*|average|mean|count)\b[\w ]{0,15}:?"
+
+
+@dataclass(frozen=True)
+class Layout:
+    top: int  # the row of names, or else the first row of data
+    header: bool
+    names: Row  # one for each column; blank where there is none
+    unsure: bool = False
+
+
+def find_layout(rows: list[Row], header: bool | None, skip_rows: int | None) -> Layout:
+    """`rows` are the first rows of the file, trimmed; comments are empty."""
+    filled = [i for i in range(skip_rows or 0, len(rows)) if any(rows[i]) and not _is_rule(rows[i])]
+    if not filled:
+        return Layout(len(rows), False, [])
+    top = filled[0] if skip_rows is not None else filled[_start([rows[i] for i in filled])]
+    below = [rows[i] for i in filled if i > top]
+    verdict = _is_header(rows[top], below) if header is None else header
+    if verdict:
+        return Layout(top, True, _padded(rows[top], below))
+    widths = [len(row) for row in [rows[top], *below]]
+    # A last cell may be optional; any greater raggedness is left to be reported.
+    width = max(widths) if max(widths) <= mode(widths) + 1 else mode(widths)
+    return Layout(top, False, [""] * width, unsure=verdict is None)
+
+
+def _is_rule(row: Row) -> bool:
+    return bool(re.fullmatch(r"[-=+:| ]{3,}", "".join(row)))
+
+
+def _reach(row: Row) -> int:
+    return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
+
+
+def _count(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _start(rows: list[Row]) -> int:
+    """The best row of names above the data, or else the first row of data."""
+    body = rows[len(rows) // 2 :] if len(rows) > 2 else rows
+    count, reach = median_high(map(_count, body)), median_high(map(_reach, body))
+    lengths = Counter(map(len, rows))
+    headers: list[tuple[int, int, int]] = []
+    data = None
+    for i, row in enumerate(rows[:40]):
+        below = rows[i + 1 :]
+        if _count(row) < min(2, count) or row[0].endswith(":"):
+            continue
+        known = sum(map(_is_name, row))
+        if data is not None:  # a preamble can look like data; only the names of the two ends overrule it
+            if not headers and known >= 2 and _names_ends(row) and _is_header(row, below):
+                return i
+        elif _is_header(row, below):
+            too_long = len(row) > max(map(len, body)) and known < 2
+            if _reach(row) >= reach - 1 and not too_long:
+                headers.append((min(_count(row), count), known, -i))
+        elif headers or (
+            (lengths[len(row)] > 1 or _recurs(row, below))
+            and (_count(row) >= count or not _clashes(row, below))
+        ):
+            data = i
+    return -max(headers)[2] if headers else data or 0
+
+
+def _names_ends(row: Row) -> bool:
+    sides = (names.FROM | names.SENDERS | names.PEOPLE, names.TO | names.RECEIVERS | names.THINGS)
+    return all(any(_is_name(cell) and names.says(cell, side) for cell in row) for side in sides)
+
+
+def _recurs(row: Row, below: list[Row]) -> bool:
+    """Whether a row of unusual length is an edge after all. One of only integers states the size."""
+    seen = {cell for other in below for cell in other[:2]}
+    return not below or (not "".join(row).isdigit() and not seen.isdisjoint(row[:2]))
+
+
+def _is_value(cell: str) -> bool:
+    return bool(
+        re.fullmatch(r"[-+−($€£ ]*\.?\d[\d.,:'\s]*([eE][-+]?\d+)?[-)%$€£\s]*", cell) or re.match(DATE, cell)
+    )
+
+
+def _is_name(cell: str) -> bool:
+    words = [word for word in names.words(cell) if not word.isdigit()]
+    return bool(words) and (names.KNOWN.issuperset(words) or words[-1] == "id")
+
+
+def _pattern(cell: str) -> str:
+    return re.sub(r"^[^\W\d]$", "x", re.sub(r"\d+", "9", cell))
+
+
+def _columns(rows: list[Row]) -> list[Row]:
+    columns = zip_longest(*rows[:60], fillvalue="")
+    return [
+        [cell for cell in column if not re.match(MISSING, cell)]
+        for column, _ in zip(columns, range(50), strict=False)
+    ]
+
+
+def _clashes(row: Row, below: list[Row]) -> bool:
+    """Whether a word stands over a column of numbers or dates."""
+    return any(
+        column
+        and not re.match(MISSING, cell)
+        and not _is_value(cell)
+        and np.mean([*map(_is_value, column)]) > 0.7
+        for cell, column in zip(row, _columns(below), strict=False)
+    )
+
+
+def _stands_out(cell: str, column: Row) -> bool:
+    """Whether the cell lacks what every cell below it has: a digit, an @, capitals, one length."""
+    traits = [lambda text: bool(re.search(r"\d", text)), lambda text: "@" in text]
+    if len(column) >= 20:
+        traits += [str.isupper, str.islower, lambda text: len(text) == len(column[0])]
+    return len(column) > 1 and any(not trait(cell) and all(map(trait, column)) for trait in traits)
+
+
+def _labels_columns(row: Row, below: list[Row]) -> bool:
+    """Names that are numbers: over a matrix, beside an empty corner, or counted from 0 by pandas."""
+    side = [other[0] for other in below]
+    if not below or len(set(row)) < len(row):
+        return False
+    if not row[0]:
+        return len(row) > 2 and all(row[1:]) and all(side)
+    labels = row[1:] if len(row) == len(below[0]) else row
+    if len(labels) > 1 and side == labels[: len(side)] and len(side) >= min(len(labels), 5):
+        return len(labels) > 3 or labels is row or _is_name(row[0]) or not all(map(_is_value, row[:2]))
+    counted = [str(i) for i in range(len(row) + 1)]
+    if row == counted[:-1]:
+        return len(row) > 4 or sum(not any(map(_is_value, column)) for column in _columns(below)[:2]) == 2
+    return len(row) > 3 and row[1:] in (counted[:-2], counted[1:-1]) and _is_name(row[0])
+
+
+def _is_header(row: Row, below: list[Row]) -> bool | None:
+    """None where nothing speaks for or against."""
+    below = [other for other in below if other != row]
+    if _labels_columns(row, below):
+        return True
+    cells = [cell for cell in row if cell]
+    seen = Counter(cell for other in below for cell in other[:50])
+    patterns = set(map(_pattern, seen))
+    values = sum(map(_is_value, cells))
+    alike = sum(_is_value(cell) or _pattern(cell) in patterns for cell in cells)
+    known = sum(_is_name(cell) and _pattern(cell) not in patterns and len(cell) > 1 for cell in cells)
+    if _clashes(row, below):
+        recurring = any(len(cell) > 1 and cell in seen for cell in cells)
+        return known >= 2 if values else known > 0 or not recurring
+    if values or alike:
+        return not values and known > alike
+    if known >= min(2, len(cells)) or any(map(_stands_out, row, _columns(below))):
+        return True
+    if not below:
+        return False
+    once = sum(count == 1 for count in seen.values()) / seen.total()
+    return True if once < 0.05 and len(below) >= 20 else None  # all other cells recur, and these do not
+
+
+def _padded(row: Row, below: list[Row]) -> Row:
+    """Names for every column of the data: R writes none over its row names."""
+    if not below:
+        return row
+    side = [other[0] for other in below]
+    counted = all(cell.isdigit() for cell in side) and sorted(set(side), key=int) == side
+    if mode(map(len, below)) == len(row) + 1 and any(map(any, (other[len(row) :] for other in below))):
+        return ["", *row] if counted or set(side) <= set(row) else row
+    width = mode(map(len, below))
+    blank_beyond = not any(any(other[len(row) :]) for other in below)
+    return row + [""] * (width - len(row)) if blank_beyond else row
+
+
+def finish(table: RawTable, layout: Layout, above: int) -> RawTable:
+    """Name the columns, and drop what is not data: repeated names, rules, totals, empty rows and columns."""
+    table.found |= {"header": layout.header, "skip_rows": layout.top}
+    table.skipped += Counter({"title or comment": above})
+    used = [i for i, name in enumerate(layout.names) if name or not _is_blank(table.cells[i])]
+    given = [layout.names[i] for i in used]
+    table.cells = table.cells.select(used).rename_columns(unique_names(given))
+    if layout.unsure and len(table):
+        table.warnings.append(
+            f"{table.where(0)} was read as data. If it holds the column names, say that there is a header."
+        )
+    if used:
+        _drop_rows(table, [""] * len(used), "empty")
+        if layout.header:
+            _drop_rows(table, given, "column names repeated")
+        _drop_foot(table)
+    return table
+
+
+def _is_blank(column: pa.ChunkedArray) -> bool:
+    return not any(matches(as_text(part), ".").any() for part in (column[:TOP_ROWS], column))
+
+
+def _drop_rows(table: RawTable, cells: Row, reason: str) -> None:
+    alike = np.ones(len(table), bool)
+    for column, cell in zip(table.cells.columns, cells, strict=True):
+        alike &= pc.equal(column, cell).to_numpy()
+        if not alike.any():
+            return
+    table.drop(alike, reason)
+
+
+def _rows(table: RawTable, start: int, count: int) -> list[Row]:
+    columns = table.cells.slice(start, count).columns
+    return [list(row) for row in zip(*(as_text(column).to_pylist() for column in columns), strict=True)]
+
+
+def _drop_foot(table: RawTable) -> None:
+    start = max(len(table) - FOOT_ROWS, 0)
+    top, foot = _rows(table, 0, TOP_ROWS), _rows(table, start, FOOT_ROWS)
+    unwanted = np.zeros(len(table), bool)
+    for i, row in reversed(list(enumerate(foot, start))):
+        if i == 0 or not _is_foot(row, top[: max(start, (i + 1) // 2)]):
+            break
+        unwanted[i] = True
+    table.drop(unwanted, "total or note under the table")
+    rules = [i for i, row in enumerate(top[: min(3, len(table))]) if _is_rule(row)]
+    if rules:
+        table.drop(np.isin(np.arange(len(table)), rules), "title or comment")
+
+
+def _is_foot(row: Row, body: list[Row]) -> bool:
+    first, *others = [cell for cell in row if cell] or [""]
+    column = [other[row.index(first)] for other in body]
+    if _is_rule(row):
+        return True
+    if first in column:
+        return False
+    if re.fullmatch(TOTAL, first):
+        return all(_is_value(cell) or cell == first for cell in others)
+    prose = (" " in first or first.endswith(":")) and not any(" " in cell for cell in column)
+    misplaced = not _is_value(first) and all(map(_is_value, column))
+    return (prose or misplaced) and _count(row) < min(map(_count, body))

@@ -1,0 +1,117 @@
+"""Graphs given as a matrix: Matrix Market and MATLAB files."""
+
+from __future__ import annotations
+
+import io
+import math
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy import sparse
+
+from arc_core.errors import InputError
+from arc_core.io.files import MAX_BYTES, MAX_NODES, MAX_ROWS, File, check_size, reading_as
+from arc_core.io.options import ReadOptions
+from arc_core.io.raw import Contents, RawTable, listed
+
+MAT_NETWORK = ("network", "a", "adj", "adjacency", "homo", "net", "graph", "w")
+MAT_ATTRIBUTES = ("attributes", "x", "features", "feature", "feat", "attrb")
+MAT_LABEL = ("label", "labels", "gnd", "y")
+
+
+def read_matrix_market(file: File, options: ReadOptions) -> Contents:
+    from scipy.io import mminfo, mmread
+
+    with reading_as(file.name, "Matrix Market"):
+        content = file.read().removeprefix(b"\xef\xbb\xbf")
+        rows, columns, entries, *_ = mminfo(io.BytesIO(content))
+        check_size(file.name, max(rows, columns), MAX_NODES, "nodes")
+        check_size(file.name, entries, MAX_ROWS, "entries")
+        matrix = sparse.coo_array(mmread(io.BytesIO(content.rstrip() + b"\n")))
+    sides = [pa.array(np.arange(1, count + 1)) for count in matrix.shape]
+    return from_matrix(file.name, matrix, sides[0], None if rows == columns else sides[1], options)
+
+
+def read_mat(file: File, options: ReadOptions) -> Contents:
+    from scipy.io import loadmat, whosmat
+
+    remedy = "Save it again with MATLAB's -v7 option."
+    with reading_as(file.name, "a MATLAB file", remedy), file.open() as stream:
+        declared = {name: (shape, kind) for name, shape, kind in whosmat(stream)}
+        network, features, label = (
+            next((name for key in keys for name in declared if name.lower() == key), None)
+            for keys in (MAT_NETWORK, MAT_ATTRIBUTES, MAT_LABEL)
+        )
+        if network is None or len(set(declared[network][0])) > 1:
+            raise InputError(
+                f"{file.name} holds {listed([*declared]) or 'nothing'}, but no square matrix named "
+                "'Network'. Save the adjacency matrix under that name."
+            )
+        wanted = [name for name in (network, features, label) if name]
+        for shape, kind in map(declared.__getitem__, wanted):
+            check_size(file.name, max(shape), MAX_NODES, "nodes")
+            if kind not in ("sparse", "logical"):
+                check_size(file.name, 8 * math.prod(shape), MAX_BYTES, "bytes when unpacked")
+        content = loadmat(stream, variable_names=wanted)
+        for stored in filter(sparse.issparse, content.values()):
+            stored.check_format()  # SciPy trusts the indices, and crashes on wrong ones
+        matrix = sparse.coo_array(content[network])
+        count = matrix.shape[0]
+        contents = from_matrix(file.name, matrix, pa.array(np.arange(count)), None, options)
+        if features:
+            contents.attributes = as_attributes(f"{file.name}, {features!r}", content[features], count)
+        if label and contents.nodes is not None and math.prod(declared[label][0]) == count:
+            values = content[label].toarray() if sparse.issparse(content[label]) else content[label]
+            contents.nodes.cells = contents.nodes.cells.append_column(
+                "Label", pa.array(values.ravel().astype(float), from_pandas=True)
+            )
+        elif label:
+            contents.edges.warnings.append(
+                f"{file.name}: {label!r} has not one value for each node and was not read."
+            )
+    return contents
+
+
+def as_attributes(name: str, values: Any, count: int) -> np.ndarray | sparse.csr_array:
+    """Unnamed node features in float32: sparse if mostly zero, however they were stored."""
+    if values.ndim != 2 or values.shape[0] != count:
+        raise InputError(
+            f"{name} has the shape {values.shape}. Give one row for each of the {count:,} nodes."
+        )
+    with np.errstate(over="ignore"):
+        values = values.astype(np.float32)
+    stored = values.data if sparse.issparse(values) else values
+    if not np.isfinite(stored).all():
+        raise InputError(f"{name} holds missing or infinite values. Replace them with numbers.")
+    if np.count_nonzero(stored) >= math.prod(values.shape) / 2:
+        return np.ascontiguousarray(values.toarray() if sparse.issparse(values) else values)
+    values = sparse.csr_array(values)
+    values.eliminate_zeros()
+    return values
+
+
+def from_matrix(
+    name: str, matrix: sparse.coo_array, rows: pa.Array, columns: pa.Array | None, options: ReadOptions
+) -> Contents:
+    """`columns` is None where they are the same nodes as the rows."""
+    matrix = sparse.csr_array(abs(matrix) if matrix.dtype.kind == "c" else matrix, dtype=float)
+    matrix.eliminate_zeros()
+    symmetric = columns is None and not (matrix != matrix.T).nnz
+    entries = sparse.coo_array(sparse.triu(matrix) if symmetric and not options.directed else matrix)
+    cells = {
+        "row": rows.take(entries.row),
+        "column": (rows if columns is None else columns).take(entries.col),
+    }
+    if (entries.data != 1).any():
+        cells["weight"] = pa.array(entries.data, from_pandas=True)
+    stated = {
+        "source": "row",
+        "target": "column",
+        "directed": not symmetric,
+        "two_kinds": columns is not None,
+    }
+    edges = RawTable.of(name, pa.table(cells), matrix=True, **stated)
+    return Contents(
+        edges, RawTable.of(name, pa.table({"id": rows}), node_id="id") if columns is None else None
+    )
