@@ -8,11 +8,13 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
+from arc_core.explanation import explain
 from arc_core.export.handover import Handover
 from arc_core.groups import connected_groups
 from arc_core.layout import lay_out
 
 LISTED = 5_000  # flagged nodes; a browser is slow with more
+REASONS = 3
 COLUMNS_SHOWN = 12
 GROUPS_DRAWN = 6
 LARGEST_DRAWN = 150
@@ -53,25 +55,25 @@ def write_report(handover: Handover, stream: IO[bytes]) -> None:
 
 
 def _entries(handover: Handover, groups: list[np.ndarray]) -> list[dict[str, Any]]:
-    graph, positions = handover.result.graph, handover.positions[:LISTED]
+    result, graph, positions = handover.result, handover.result.graph, handover.positions[:LISTED]
     group_of = np.zeros(graph.num_nodes, int)
     for number, members in enumerate(groups, 1):
         group_of[members] = number
-    own = graph.nodes.frame.iloc[:, :COLUMNS_SHOWN]
+    own = list(graph.nodes.frame.iloc[:, :COLUMNS_SHOWN].items())
+    decisions = handover.decisions.to_dict("index")
+    rows = result.table(positions).to_dict("records")
     return [
         {
-            **entry,
+            **row,
+            "reasons": [reason.text for reason in explanation.reasons],
             "group": group_of[position],
-            "decided": _time_of_verdict(handover, entry["node"]),
-            "columns": [(name, _shown(values.iloc[position])) for name, values in own.items()],
+            "decision": decisions.get(row["node"]),
+            "columns": [(name, _shown(values.iloc[position])) for name, values in own],
         }
-        for position, entry in zip(positions, handover.describe(positions).to_dict("records"), strict=True)
+        for position, row, explanation in zip(
+            positions, rows, explain(result, positions, REASONS), strict=True
+        )
     ]
-
-
-def _time_of_verdict(handover: Handover, node: str) -> str:
-    time = handover.decisions.get("time", {}).get(node)
-    return "" if time is None else f"{time:%Y-%m-%d %H:%M} UTC"
 
 
 def _shown(value: Any) -> str:

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 class AttentionMap:
     blocks: dict[str, pd.DataFrame]  # for each group, its nodes by the examples shown
     kinds: pd.Series  # of the examples shown, in the order of the columns
-    hidden: int  # examples left out because these nodes use them least
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +32,19 @@ class Plane:
 
 
 def attention_map(result: Result, groups: Groups, kinds: pd.Series, view: str, columns: int) -> AttentionMap:
-    """`kinds` orders the examples. Rows follow the example that they lean on most, so patterns show."""
+    """At most `columns` examples, in the order of `kinds`: each node's favourite, then the most used.
+
+    Rows are sorted by the example that they lean on most, so that patterns show.
+    """
     weights = {name: result.attention(nodes, view)[kinds.index] for name, nodes in groups.items()}
-    use = sum((block.to_numpy().sum(0) for block in weights.values()), np.zeros(len(kinds)))
-    shown = np.sort(np.argsort(-use, kind="stable")[:columns])
+    stacked = np.vstack(list(weights.values()))
+    favourite = np.isin(np.arange(len(kinds)), stacked.argmax(1))
+    shown = np.sort(np.lexsort((-stacked.sum(0), ~favourite))[:columns])
     blocks = {}
     for name, block in weights.items():
         values = block.to_numpy()[:, shown]
         blocks[name] = block.iloc[np.lexsort((-values.max(1), values.argmax(1))), shown]
-    return AttentionMap(blocks, kinds.iloc[shown], len(kinds) - len(shown))
+    return AttentionMap(blocks, kinds.iloc[shown])
 
 
 def sample_attention(sample: Sample, rows: int, columns: int) -> AttentionMap:
@@ -76,11 +79,10 @@ def drift_plane(result: Result, groups: Groups, examples: list[str], view: str) 
     return Plane(pd.DataFrame((known - centre) @ basis, examples, ["x", "y"]), flat, float(kept))
 
 
-def across_views(result: Result, shown: AttentionMap) -> dict[str, pd.DataFrame]:
-    """The rows and columns of a map in every view. Columns are (view, example)."""
+def across_views(result: Result, groups: Groups, kinds: pd.Series, columns: int) -> dict[str, pd.DataFrame]:
+    """The map of each view, side by side in the first one's row order. Columns are (view, example)."""
+    maps = {view: attention_map(result, groups, kinds, view, columns) for view in result.views}
     return {
-        name: pd.concat(
-            {view: result.attention(block.index, view)[block.columns] for view in result.views}, axis=1
-        )
-        for name, block in shown.blocks.items()
+        name: pd.concat({view: shown.blocks[name] for view, shown in maps.items()}, axis=1, sort=False)
+        for name in groups
     }

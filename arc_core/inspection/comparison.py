@@ -81,7 +81,12 @@ def _bench(findings: Findings, planted: bool, progress: Progress) -> _Bench:
     if not planted:
         return _Bench(profile, _open_labels(findings), verdicts.normal, verdicts.anomalous, findings.kind)
     progress(Step("Planting anomalies in a copy of the graph", 0))
-    graph, labels = inject(findings.graph)
+    try:
+        graph, labels = inject(findings.graph)
+    except InputError as error:  # its remedies are arguments, which the app does not offer
+        raise InputError(
+            "This graph is too small or too uniform to plant anomalies in. Add labels on the Data page."
+        ) from error
     profile = make_detector("arc", device=str(profile.device)).fit(graph, progress).profile
     # Anomalous marks would send the detectors after the real anomalies, which count as normal here.
     normal = [node for node in verdicts.normal if not labels.get(node, False)]

@@ -30,17 +30,21 @@ def examples_among(result: Result, order: np.ndarray) -> np.ndarray:
 def anomalous_and_typical(result: Result, order: np.ndarray, count: int) -> Groups:
     """The head of the ranking `order`, and nodes from all over its lower part. Neither holds an example."""
     queries = order[~np.isin(order, result.examples.positions)]
-    head = queries[: min(count, max(1, round(len(queries) * (1 - TYPICAL_SHARE))))]
+    head = _head(queries, count)
     return _named(result, {MOST_ANOMALOUS: head, TYPICAL: _typical(result, queries, head, count)})
 
 
 def flagged_and_normal(result: Result, order: np.ndarray, flagged: np.ndarray, count: int) -> Groups:
+    """Where nothing is flagged, the head of the ranking stands in."""
     examples = examples_among(result, order)
     examples = examples[~np.isin(examples, flagged)]
+    heading = FLAGGED
+    if not len(flagged):
+        heading, flagged = MOST_ANOMALOUS, _head(order[~np.isin(order, examples)], count)
     return _named(
         result,
         {
-            FLAGGED: flagged[:count],
+            heading: flagged[:count],
             EXAMPLES: spread(examples, count // 2),
             TYPICAL: _typical(result, order, np.r_[flagged, examples], count // 2),
         },
@@ -51,6 +55,10 @@ def with_selected(groups: Groups, node: str | None) -> Groups:
     if node is None or any(node in nodes for nodes in groups.values()):
         return groups
     return {SELECTED: [node]} | groups
+
+
+def _head(order: np.ndarray, count: int) -> np.ndarray:
+    return order[: min(count, max(1, round(len(order) * (1 - TYPICAL_SHARE))))]
 
 
 def _typical(result: Result, order: np.ndarray, taken: np.ndarray, count: int) -> np.ndarray:

@@ -34,6 +34,7 @@ VIEWS = {
     "neighbourhood": "the columns of the nodes around it",
     "structure": "the pattern of a node's links",
     "activity": "the counts, amounts and timing of a node's rows",
+    "company": "the links and activity of the nodes around it",
 }
 
 
@@ -72,9 +73,8 @@ def who_explains_whom(findings: Findings, view: str) -> None:
         "Each row sums to 100%. Click a row to select its node.",
     )
     node = selected_node(findings)
-    shown = _map(findings, view, node, COLUMNS)
-    chart(attention_heatmap(shown, node), "attention", select)
-    _note_hidden(shown)
+    chart(attention_heatmap(_map(findings, view, node, COLUMNS), node), "attention", select)
+    _note_hidden(findings, COLUMNS)
 
 
 def drift(findings: Findings, view: str) -> None:
@@ -94,18 +94,21 @@ def views_side_by_side(findings: Findings) -> None:
     heading(
         "The views side by side",
         "The same rows in every view: a node can resemble one example in its columns, another in its links.",
-        "ARC+ reconstructs each node from the context once in each view, and fuses the drifts.",
+        "ARC+ reconstructs each node from the context once in each view, and fuses the drifts. "
+        "The colours stop at the 98th percentile of the weights; hover over a cell for its own.",
     )
     node = selected_node(findings)
     chart(views_heatmap(_across_views(findings, node), node), "views", select)
-    _note_hidden(_map(findings, next(iter(findings.result.views)), node, NARROW_COLUMNS))
+    _note_hidden(findings, NARROW_COLUMNS)
 
 
 def normal_examples(findings: Findings, view: str) -> None:
     kinds, roles = _kinds(findings, view), _roles(findings)
     heading(
         "The suggested normal examples" if findings.result.suggested else "Your normal examples",
-        f"{_kinds_in_words(kinds, view)} {_repeats_in_words(roles)}",
+        f"{_kinds_in_words(kinds, view)} {_repeats_in_words(roles)}"
+        if len(roles) > 1
+        else "A single example gets all the attention. Mark a few more to see patterns.",
         "Several kinds are the paper's multi-class normal (Fig. 4b), found by clustering the context "
         "embeddings. An example repeats another when the two are close in every view.",
     )
@@ -147,10 +150,9 @@ def other_samples(findings: Findings) -> None:
             chart(attention_heatmap(shown), f"attention_{name}")
 
 
-def _note_hidden(shown: AttentionMap) -> None:
-    if shown.hidden:
-        total = len(shown.kinds) + shown.hidden
-        st.caption(f"These are the {len(shown.kinds)} of {total:,} examples that these nodes lean on most.")
+def _note_hidden(findings: Findings, columns: int) -> None:
+    if (total := len(_roles(findings))) > columns:
+        st.caption(f"Each map shows the {columns} of {total:,} examples that these nodes lean on most.")
 
 
 def _kinds_in_words(kinds: pd.Series, view: str) -> str:
@@ -197,9 +199,8 @@ def _map(findings: Findings, view: str, node: str | None, columns: int) -> Atten
 
 @remembered
 def _across_views(findings: Findings, node: str | None) -> dict[str, pd.DataFrame]:
-    return across_views(
-        findings.result, _map(findings, next(iter(findings.result.views)), node, NARROW_COLUMNS)
-    )
+    kinds = _kinds(findings, next(iter(findings.result.views)))
+    return across_views(findings.result, _rows(findings, node), kinds, NARROW_COLUMNS)
 
 
 @remembered

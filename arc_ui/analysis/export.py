@@ -17,7 +17,7 @@ from arc_ui.controls import cut_picker
 from arc_ui.text import counted
 
 LISTED = 2_000
-ROW_HEIGHT = 68  # tall enough for the reasons to wrap
+ROWS_IN_SIGHT = 16
 SLOW_IN_EXCEL = 100_000  # rows
 TYPES = {
     ".csv": "text/csv",
@@ -38,7 +38,7 @@ def flagged_nodes(findings: Findings) -> None:
     remarks = [
         f"The first {LISTED:,} are listed; the downloads hold them all."
         if count > LISTED
-        else "The downloads hold exactly these nodes.",
+        else "The downloads follow this cut.",
         f"Left out: {counted(dismissed, 'dismissed node')}." if dismissed else "",
     ]
     heading(f"{count:,} of {total:,} nodes flagged", " ".join(remarks))
@@ -50,13 +50,12 @@ def flagged_nodes(findings: Findings) -> None:
         findings,
         _listed(findings),
         "flagged",
-        row_height=ROW_HEIGHT,
-        height=min(ROW_HEIGHT * count + 38, 580),
+        height="content" if count <= ROWS_IN_SIGHT else 580,
         column_config={
             "rank": columns.NumberColumn("Rank", width=55),
             "node": "Node",
             "score": columns.NumberColumn("Score", format="%.2f", width=60),
-            "reasons": columns.TextColumn("Why flagged", width=500),
+            "reasons": columns.TextColumn("Main reason", help="The downloads give further reasons."),
             "verdict": "Verdict",
             "note": "Note",
         },
@@ -70,7 +69,7 @@ def tables(findings: Findings) -> None:
         _table(findings, "Flagged nodes", len(handover.flagged), handover.nodes, primary=True)
         _table(findings, "All nodes", findings.graph.num_nodes, partial(handover.nodes, everyone=True))
         _table(findings, "Edge rows", len(handover.edge_rows), handover.edges)
-        st.caption(f"Edge rows: the {len(handover.edge_rows):,} that have a flagged node at either end.")
+        st.caption(f"Edge rows are those with a flagged node at either end: {len(handover.edge_rows):,}.")
 
 
 def report(findings: Findings) -> None:
@@ -154,7 +153,10 @@ def _handover(findings: Findings) -> Handover:
 
 @remembered
 def _listed(findings: Findings) -> pd.DataFrame:
-    handover = _handover(findings)
-    return handover.describe(handover.positions[:LISTED])[
-        ["rank", "node", "score", "reasons", "verdict", "note"]
-    ]
+    listed, verdicts = findings.flagged.iloc[:LISTED], findings.verdicts
+    nodes = listed["node"]
+    return listed[["rank", "node", "score"]].assign(
+        verdict=verdicts.of(nodes),
+        reasons=findings.result.reasons(nodes, limit=1),
+        note=verdicts.notes(nodes),
+    )

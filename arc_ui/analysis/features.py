@@ -142,5 +142,5 @@ def _rows(findings: Findings) -> Groups:
 
 
 def _chosen(aligned: AlignedFeatures) -> int:
-    number = st.session_state.get("feature")
+    number = st.session_state.get("feature", 1)
     return number if number in aligned.numbers else 1

@@ -1,16 +1,20 @@
 """Figures of the Attention page."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
 from arc_core.inspection.attention import AttentionMap, Plane
-from arc_core.inspection.queries import MOST_ANOMALOUS, SELECTED, TYPICAL
+from arc_core.inspection.queries import EXAMPLES, MOST_ANOMALOUS, SELECTED, TYPICAL
 from arc_ui.figures.heatmap import Shading, node_heatmap
 from arc_ui.figures.style import BLUE, GREEN, GREY, ORANGE, RED, SEQUENTIAL, UNDIMMED, blank, translucent
 from arc_ui.text import plotly_text
 
 WEIGHTS = Shading(SEQUENTIAL, "gives {value:.0%} of its attention to {column}", ".0%")
 COLOURS = {MOST_ANOMALOUS: RED, TYPICAL: BLUE, SELECTED: GREY}
+CROWD = 40  # more examples than this step back, or they would hide the arrows
 
 
 def attention_heatmap(shown: AttentionMap, selected: str | None = None) -> go.Figure:
@@ -20,21 +24,23 @@ def attention_heatmap(shown: AttentionMap, selected: str | None = None) -> go.Fi
 
 def views_heatmap(blocks: dict[str, pd.DataFrame], selected: str | None) -> go.Figure:
     views = [view.capitalize() for view, _ in next(iter(blocks.values())).columns]
-    return node_heatmap(blocks, WEIGHTS, "Normal example", selected=selected, sections=views, tick_angle=-90)
+    # On a scale up to the largest weight, one sharp view would leave the others blank.
+    shading = replace(WEIGHTS, limits=(0, np.quantile(pd.concat(blocks), 0.98)))
+    return node_heatmap(blocks, shading, "Normal example", selected=selected, sections=views, tick_angle=-90)
 
 
 def drift_figure(plane: Plane, selected: str | None, height: int) -> go.Figure:
     figure = blank(height, f"The two main directions, which show {plane.kept:.0%} of the spread")
+    square = {"color": GREEN, "size": 11, "symbol": "square"}
+    if len(plane.examples) > CROWD:
+        square |= {"color": translucent(GREEN, 0.4), "size": 6}
+    hover = [f"<b>{plotly_text(node)}</b><br>Normal example" for node in plane.examples.index]
+    _add_nodes(figure, plane.examples, EXAMPLES, hover, square)
     for name, nodes in plane.groups.items():
         _add_arrows(figure, nodes, name)
     for name, nodes in plane.groups.items():
         hover = [f"<b>{plotly_text(node)}</b><br>Drift {drift:.3g}" for node, drift in nodes["drift"].items()]
         _add_nodes(figure, nodes, name, hover, {"color": COLOURS[name], "size": 9})
-    hover = [f"<b>{plotly_text(node)}</b><br>Normal example" for node in plane.examples.index]
-    size = 11 if len(plane.examples) <= 40 else 6
-    _add_nodes(
-        figure, plane.examples, "Normal examples", hover, {"color": GREEN, "size": size, "symbol": "square"}
-    )
     points = pd.concat([plane.examples, *plane.groups.values()])
     ringed = points[points.index == selected]
     ring = {"symbol": "circle-open", "size": 20, "color": ORANGE, "line": {"width": 2.5}}

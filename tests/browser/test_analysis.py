@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from functools import partial
 
 import networkx as nx
 import pandas as pd
@@ -38,8 +39,8 @@ def selection(tab):
 def test_a_node_chosen_in_a_figure_or_table_is_selected_everywhere(tab):
     tab.open("/attention?sample=payments")
     heatmap = tab.page.locator(".st-key-attention")
-    rows = heatmap.locator(".ytick").all_text_contents
-    expect(heatmap.locator(".ytick")).to_have_count(24)
+    rows = heatmap.locator(".ytick text").all_text_contents
+    expect(heatmap.locator(".ytick text")).to_have_count(24)
     for row in (2, 15, 2):
         node = rows()[row]
         click_middle(tab, heatmap.locator(".point").nth(10 * row + 4))
@@ -72,7 +73,7 @@ def test_every_download_holds_the_flags_of_the_python_interface(tab):
     def file(label):
         return io.BytesIO(tab.download(tab.page.get_by_role("button", name=label)))
 
-    for kind, read in (("CSV", pd.read_csv), ("Excel", pd.read_excel)):
+    for kind, read in (("CSV", pd.read_csv), ("Excel", partial(pd.read_excel, engine="openpyxl"))):
         assert read(file(f"Flagged nodes ({kind})"))["node"].tolist() == flagged
         everyone = read(file(f"All nodes ({kind})"))
         assert (len(everyone), everyone["node"][everyone["flagged"]].tolist()) == (graph.num_nodes, flagged)
@@ -92,8 +93,8 @@ def test_ids_are_literal_text_in_figures(tab, tmp_path):
     case = new_case(tmp_path / "edges.csv")
     case.record(dict.fromkeys(ids[:2], Verdict.NORMAL))
     heatmap = tab.open(f"/attention?case={case.id}").page.locator(".st-key-attention")
-    expect(heatmap.locator(".ytick")).to_have_count(6)
-    assert sorted(heatmap.locator(".xtick, .ytick").all_text_contents()) == sorted(ids)
-    row = heatmap.locator(".ytick").all_text_contents().index("<img src=x>")
+    expect(heatmap.locator(".ytick text")).to_have_count(6)
+    assert sorted(heatmap.locator(".xtick text, .ytick text").all_text_contents()) == sorted(ids)
+    row = heatmap.locator(".ytick text").all_text_contents().index("<img src=x>")
     click_middle(tab, heatmap.locator(".point").nth(2 * row))
     expect(selection(tab)).to_contain_text("<img src=x>")

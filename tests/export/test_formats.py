@@ -166,7 +166,7 @@ def test_the_report_records_how_the_flags_were_made(handover, result):
         "007, 7",
         "=1+1, <img src=x>, -5",
         "2026-03-04 05:06 UTC",
-        *result.reasons(handover.flagged["node"]),
+        *(reason.text for reason in result.explain("=1+1").reasons[:1]),
     } <= set(Page(handover).texts)
 
 

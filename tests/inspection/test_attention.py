@@ -36,8 +36,11 @@ def test_a_selected_node_is_added_only_if_absent():
 
 
 def test_the_map_holds_the_real_weights_in_every_view(result, groups):
-    shown = attention_map(result, groups, example_kinds(result, result.order, "residual"), "residual", 30)
-    views = across_views(result, shown)
+    kinds = example_kinds(result, result.order, "residual")
+    shown, views = (
+        attention_map(result, groups, kinds, "residual", 30),
+        across_views(result, groups, kinds, 30),
+    )
     for name, block in shown.blocks.items():
         pd.testing.assert_frame_equal(block, result.attention(groups[name]), check_like=True)
         assert (np.diff(block.to_numpy().argmax(1)) >= 0).all()
@@ -47,12 +50,14 @@ def test_the_map_holds_the_real_weights_in_every_view(result, groups):
             )
 
 
-def test_of_many_examples_the_most_used_are_shown(detector):
+def test_of_many_examples_the_favourites_and_the_most_used_are_shown(detector):
     result = detector.score(normal=range(150))
     groups = anomalous_and_typical(result, result.order, 8)
     shown = attention_map(result, groups, example_kinds(result, result.order, "residual"), "residual", 20)
-    use = result.attention(groups["Most anomalous"] + groups["Typical"]).sum()
-    assert (set(shown.kinds.index), shown.hidden) == (set(use.nlargest(20).index), 130)
+    weights = result.attention(groups["Most anomalous"] + groups["Typical"])
+    favourites = set(weights.idxmax(axis=1))
+    most_used = weights.sum().drop(favourites).nlargest(20 - len(favourites))
+    assert set(shown.kinds.index) == favourites | set(most_used.index)
 
 
 def test_examples_of_two_kinds_are_told_apart(result):

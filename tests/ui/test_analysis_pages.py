@@ -11,7 +11,6 @@ from sklearn.metrics import roc_auc_score
 
 import arc_core
 from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace
-from arc_core.detectors import DETECTORS
 from arc_core.detectors.result import Result
 from arc_core.inspection.comparison import compare_detectors
 from arc_core.samples import SAMPLES
@@ -21,11 +20,6 @@ from arc_ui import workspaces
 PAYMENTS = SAMPLES["payments"]
 LABELS = pd.read_csv(PAYMENTS.labels, index_col="node")["label"].astype(bool)
 NORMAL, ANOMALOUS = LABELS.index[~LABELS][:6].tolist(), LABELS.index[LABELS][:2].tolist()
-
-
-@pytest.fixture(autouse=True)
-def without_training(monkeypatch):
-    monkeypatch.delitem(DETECTORS, "lp-gad")
 
 
 @pytest.fixture
@@ -121,6 +115,7 @@ def test_a_comparison_is_kept_and_says_when_it_is_outdated(visit, findings):
     judged = LABELS.drop(NORMAL + ANOMALOUS + findings.verdicts.dismissed)
     scores = arc_core.ARC().fit(findings.graph).score(NORMAL).scores[judged.index]
     table = app.dataframe[0].value.set_index("Detector")
+    assert table.index.tolist() == ["ARC+", "ARC", "LP-GAD"]
     assert table.loc["ARC", "AUROC"] == pytest.approx(100 * roc_auc_score(judged, scores), abs=0.01)
     assert not any("have changed" in caption.value for caption in app.caption)
     findings.case.update(cut=Cut(top=10))
@@ -163,4 +158,4 @@ def test_tiny_graphs_show_figures_or_say_why_not(visit, tmp_path, edges, marked)
         assert not app.error
         assert app.get("plotly_chart") or app.dataframe or app.info
     app = run_study(visit("evaluate", case=case.id), "detectors True")
-    assert app.dataframe or app.error
+    assert app.dataframe or "labels" in app.error[0].value or "labelled" in app.error[0].value

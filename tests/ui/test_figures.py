@@ -15,7 +15,7 @@ def test_each_cell_of_a_heatmap_lies_at_its_node_and_example():
         "Most anomalous": pd.DataFrame([[0.5, 0.3, 0.2]], ["2025-01-01"], examples),
         "Typical": pd.DataFrame([[0.1, 0.2, 0.7], [0, 1, 0]], ["1e3", TAG], examples),
     }
-    figure = attention_heatmap(AttentionMap(blocks, pd.Series([1, 1, 2], examples), 0), selected="1e3")
+    figure = attention_heatmap(AttentionMap(blocks, pd.Series([1, 1, 2], examples)), selected="1e3")
     (cells, points), x, y = figure.data, figure.layout.xaxis, figure.layout.yaxis
     assert (x.ticktext, y.ticktext) == (("007", "7", ESCAPED), ("2025-01-01", "1e3", ESCAPED))
     np.testing.assert_array_equal(cells.z[np.ix_(y.tickvals, x.tickvals)], pd.concat(blocks))
@@ -30,7 +30,7 @@ def test_each_cell_of_a_heatmap_lies_at_its_node_and_example():
 def test_arrows_lead_from_each_node_to_its_reconstruction():
     nodes = pd.DataFrame([[1, 2, 3, 4, 9]], [TAG], ["x", "y", "rebuilt_x", "rebuilt_y", "drift"])
     plane = Plane(pd.DataFrame({"x": [0], "y": [0]}, ["e"]), {"Typical": nodes}, 1)
-    arrows, _, dots, *_ = drift_figure(plane, None, 400).data
+    _, arrows, _, dots, _ = drift_figure(plane, None, 400).data
     assert (arrows.x, arrows.y) == ((1, 3, None), (2, 4, None))
     assert dots.hovertext == (f"<b>{ESCAPED}</b><br>Drift 9",)
 
