@@ -14,7 +14,7 @@ from arc_core.detectors.marks import Ids, Marks
 from arc_core.detectors.profile import Profile
 from arc_core.detectors.view import Context, View, members
 from arc_core.errors import InputError
-from arc_core.explanation import Explainer, Explanation
+from arc_core.explanation import Explanation, explain
 from arc_core.graph import Graph
 
 DOUBTFUL_PERCENTILE = 97
@@ -122,12 +122,12 @@ class Result:
 
     def explain(self, node: object) -> Explanation:
         """Each view's share of the node's score, and the reasons, strongest first."""
-        return self._explainer.explain(self.graph.positions([node]))[0]
+        return explain(self, self.graph.positions([node]))[0]
 
     def reasons(self, nodes: Ids, limit: int = 3) -> pd.Series:
         """The top reasons of many nodes, one line of text for each."""
         positions = self.graph.positions(nodes)
-        lines = [str(found) for found in self._explainer.explain(positions, limit)]
+        lines = [str(found) for found in explain(self, positions, limit)]
         return pd.Series(lines, self.graph.ids[positions], dtype=str, name="reasons")
 
     def attention(self, nodes: Ids, view: str | None = None) -> pd.DataFrame:
@@ -141,10 +141,6 @@ class Result:
         positions, seen = self.graph.positions(nodes), self._view(view)
         rebuilt = seen.weights(positions, self.examples) @ seen.embeddings[self.examples.positions]
         return seen.embeddings[positions].cpu().numpy(), rebuilt.cpu().numpy()
-
-    @cached_property
-    def _explainer(self) -> Explainer:
-        return Explainer(self)
 
     def _view(self, name: str | None) -> View:
         if name is not None and name not in self.views:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
@@ -20,14 +21,21 @@ if TYPE_CHECKING:
 
 TYPICAL_MARKS = 6  # the suggested typical nodes together weigh as much as this many normal marks
 REACH = 1.0  # of a view's total variance
-RIDGE = 0.2
+RIDGE = 0.1
 DEGREE_DISCOUNT = 0.5
 TRUSTED_WIDTH = 8  # a view with this many columns counts half
 SMALL_GROUP_PAIRS = 10  # damps the clustering of nodes with few neighbours
 
 
+class Similarity(NamedTuple):
+    feature: Feature
+    mean: float
+    spread: float
+    trust: float
+
+
 class Signals:
-    """Five signals are drifts from the normal context. Cohesion and affinity need no context."""
+    """Six signals are drifts from the normal context. Cohesion and affinity need no context."""
 
     def __init__(self, profile: Profile) -> None:
         self.groups = profile.features.groups
@@ -56,6 +64,21 @@ class Signals:
 
         busyness = degrees_of(profile.adjacency).log1p()
         self._trends = [_quadratics(busyness[group]) for group in self.groups]
+
+    @cached_property
+    def similarities(self) -> list[Similarity]:
+        """The affinities in a form that can be put to the analyst."""
+        names = {"near affinity": "its neighbours", "far affinity": "its neighbours' neighbours"}
+        return [
+            Similarity(
+                Feature(f"similarity to {names[name]}", found.cosine.cpu().numpy()),
+                float(found.cosine.nanmean()),
+                float(found.cosine[~found.cosine.isnan()].std()) + 1e-6,
+                found.trust,
+            )
+            for name, found in self.affinities.items()
+            if found.trust
+        ]
 
     def discount(self, scores: Tensor) -> Tensor:
         """A factor for each node that takes back part of what nodes with as many neighbours score anyway."""
@@ -89,11 +112,18 @@ def _quadratics(values: Tensor) -> Tensor:
 
 def _embeddings(profile: Profile) -> dict[str, Tensor]:
     adjacency, features = profile.adjacency, profile.features
+    structure, activity = (_decorrelated(profile, part) for part in (features.structure, features.activity))
+
+    def smoothed(values: Tensor) -> Tensor:
+        return neighbour_mean(adjacency, neighbour_mean(adjacency, values))
+
     return {
         "attributes": profile.attributes,
-        "neighbourhood": neighbour_mean(adjacency, neighbour_mean(adjacency, profile.alignment.values)),
-        "structure": _decorrelated(profile, features.structure),
-        "activity": _decorrelated(profile, features.activity),
+        "neighbourhood": smoothed(profile.attributes),
+        "structure": structure,
+        "activity": activity,
+        # Smoothing washes out a lone oddity, and leaves what a node has in common with its accomplices.
+        "company": smoothed(activity if activity.shape[1] else structure),
     }
 
 

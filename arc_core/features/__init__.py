@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from arc_core.features.activity import activity_features
-from arc_core.features.feature import Feature, Terms, Unit
+from arc_core.features.feature import Feature, Terms, Unit, ratio
 from arc_core.features.scaling import Rows, scale
 from arc_core.features.structure import structure_features
 from arc_core.features.table import table_features
@@ -39,7 +39,12 @@ class GraphFeatures:
         """All that can be put to the analyst in words."""
         named = self.table + self.activity + self.structure
         if self.terms is not None:
-            named.append(Feature("terms present", np.diff(self.terms.values.indptr), Unit.COUNT))
+            terms = self.terms.values
+            counts = np.diff(terms.indptr)
+            holders = np.bincount(terms.indices, minlength=terms.shape[1]).clip(min=1)
+            rarest = np.exp(ratio((terms != 0) @ np.log(holders), counts))
+            named.append(Feature("words and categories it has", counts, Unit.COUNT))
+            named.append(Feature("nodes that share its typical word or category", rarest, Unit.COUNT))
         return named
 
     @cached_property

@@ -73,7 +73,7 @@ def activity_features(graph: Graph) -> list[Feature]:
         elif name == graph.time_column:
             made = _timing(name, column.to_numpy(float, na_value=np.nan), Unit.NUMBER, sides)
         else:
-            made = _amounts(name, column.to_numpy(float, na_value=np.nan), sides)
+            made = _amounts(name, column.to_numpy(float, na_value=np.nan), sides, graph.degrees)
         features += [replace(feature, column=name) for feature in made]
     return features
 
@@ -85,29 +85,45 @@ def _counts(graph: Graph, sides: list[_Side]) -> Iterator[Feature]:
         partners = [np.diff(graph.arcs.indptr), sides[1].total(graph.arcs.indices)]
         yield Feature("nodes it sends to", partners[0], Unit.COUNT)
         yield Feature("nodes it receives from", partners[1], Unit.COUNT)
-        yield Feature("share of its rows that are outgoing", ratio(rows[0], rows[0] + rows[1]), Unit.SHARE)
+        yield Feature(
+            "share of its rows that are outgoing",
+            ratio(rows[0], rows[0] + rows[1]),
+            Unit.SHARE,
+            support=graph.degrees,
+        )
         mutual = partners[0] + partners[1] - graph.degrees
-        yield Feature("share of partners linked both ways", ratio(mutual, graph.degrees), Unit.SHARE)
+        yield Feature(
+            "share of partners linked both ways",
+            ratio(mutual, graph.degrees),
+            Unit.SHARE,
+            support=graph.degrees,
+        )
     for side, count, distinct in zip(sides, rows, partners, strict=True):
         if len(sides) == 1 or (count != distinct).any():
-            yield Feature(f"rows{side.suffix}", count, Unit.COUNT)
-            yield Feature(f"rows per partner{side.suffix}", ratio(count, distinct))
+            yield Feature(f"rows{side.suffix}", count, Unit.COUNT, plainness=0.9)
+            yield Feature(
+                f"rows per partner{side.suffix}",
+                ratio(count, distinct),
+                Unit.COUNT,
+                plainness=0.8,
+                support=count,
+            )
 
 
-def _amounts(name: str, cells: np.ndarray, sides: list[_Side]) -> Iterator[Feature]:
+def _amounts(name: str, cells: np.ndarray, sides: list[_Side], degrees: np.ndarray) -> Iterator[Feature]:
     volumes = []
     for side in sides:
         owners, values = side.known(cells)
         count, mean, spread = side.moments(owners, values)
         volumes.append(side.total(owners, np.abs(values)))
-        yield Feature(f"mean {name}{side.suffix}", mean)
-        yield Feature(f"spread of {name}{side.suffix}", spread)
-        yield Feature(f"lowest {name}{side.suffix}", side.extreme(np.minimum, owners, values))
-        yield Feature(f"highest {name}{side.suffix}", side.extreme(np.maximum, owners, values))
-        yield Feature(f"total {name}{side.suffix}", np.nan_to_num(mean) * count)
+        yield Feature(f"mean {name}{side.suffix}", mean, support=count)
+        yield Feature(f"spread of {name}{side.suffix}", spread, plainness=0.8, support=count)
+        yield Feature(f"lowest {name}{side.suffix}", side.extreme(np.minimum, owners, values), support=count)
+        yield Feature(f"highest {name}{side.suffix}", side.extreme(np.maximum, owners, values), support=count)
+        yield Feature(f"total {name}{side.suffix}", np.nan_to_num(mean) * count, plainness=0.8)
     if len(sides) == 2:
         outgoing = ratio(volumes[0], volumes[0] + volumes[1])
-        yield Feature(f"share of its {name} that is outgoing", outgoing, Unit.SHARE)
+        yield Feature(f"share of its {name} that is outgoing", outgoing, Unit.SHARE, support=degrees)
 
 
 def _mix(name: str, column: pd.Series, sides: list[_Side]) -> Iterator[Feature]:
@@ -119,7 +135,9 @@ def _mix(name: str, column: pd.Series, sides: list[_Side]) -> Iterator[Feature]:
         codes = np.tile(types.codes, 2) if side.both_ends else types.codes
         for value in commonest:
             share = ratio(side.total(side.owners[codes == types.categories.get_loc(value)]), rows)
-            yield Feature(f"share of rows where {name} is {value}{side.suffix}", share, Unit.SHARE)
+            yield Feature(
+                f"share of rows where {name} is {value}{side.suffix}", share, Unit.SHARE, support=rows
+            )
 
 
 def _timing(name: str, times: np.ndarray, unit: Unit, sides: list[_Side]) -> Iterator[Feature]:
@@ -141,7 +159,12 @@ def _timing(name: str, times: np.ndarray, unit: Unit, sides: list[_Side]) -> Ite
         )
         yield Feature(f"span of {name}{side.suffix}", span, unit)
         # Goh and Barabasi's measure: -1 is clockwork, 0 is random, 1 is all in bursts.
-        yield Feature(f"burstiness of {name}{side.suffix}", ratio(spread - mean, spread + mean))
+        yield Feature(
+            f"burstiness of {name}{side.suffix}",
+            ratio(spread - mean, spread + mean),
+            plainness=0.7,
+            support=gaps,
+        )
 
 
 def _rows_in_bursts(keys: np.ndarray, owners: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -25,6 +25,8 @@ class Feature:
     values: np.ndarray  # NaN where the value is missing or does not apply
     unit: Unit = Unit.NUMBER
     column: str | None = None  # the analyst's column that it comes from
+    plainness: float = 1.0  # below 1 where a plainer feature should be given as the reason, if one will do
+    support: np.ndarray | None = None  # for a mean or a share, how many rows it rests on
 
     def show(self, value: float) -> str:
         match self.unit:
@@ -37,6 +39,26 @@ class Feature:
             case Unit.DAYS:
                 return f"{_rounded(value)} days" if value >= 2 else f"{_rounded(value * 24)} hours"
         return _rounded(value)
+
+    def show_range(self, values: np.ndarray) -> str:
+        """The span of these values; of many, the middle nine tenths."""
+        known = np.sort(values[~np.isnan(values)])
+        if not len(known):
+            return "none has one"
+        if self.unit is Unit.YES_NO:
+            return _ayes(known)
+        cut = len(known) // 20
+        low, high = self.show(known[cut]), self.show(known[-1 - cut])
+        return ("mostly " if cut else "") + (low if low == high else f"{low} to {high}")
+
+    def show_typical(self, values: np.ndarray) -> str:
+        """Their median, or nothing if none is known."""
+        known = np.sort(values[~np.isnan(values)])
+        if not len(known):
+            return ""
+        if self.unit is Unit.YES_NO:
+            return _ayes(known)
+        return ("typically " if len(known) > 1 else "") + self.show(known[len(known) // 2])
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,3 +80,7 @@ def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
 
 def _rounded(value: float) -> str:
     return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
+
+
+def _ayes(answers: np.ndarray) -> str:
+    return f"{int(answers.sum()):,} of {len(answers):,}"

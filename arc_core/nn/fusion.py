@@ -12,6 +12,7 @@ SIGNALS = {
     "neighbourhood": "neighbourhood",
     "structure": "structure",
     "activity": "activity",
+    "company": "company",
     "cohesion": "structure",
     "near affinity": "affinity",
     "far affinity": "affinity",
