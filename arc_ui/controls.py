@@ -1,5 +1,6 @@
 """The pickers that several pages share. Each shows a setting of the case and saves it as it changes."""
 
+import secrets
 from collections.abc import Callable
 from typing import Any
 
@@ -15,8 +16,14 @@ _RULES = {None: "Automatic", "top": "A number", "share": "A share", "above": "A 
 
 def bound(key: str, value: Any, save: Callable[[Any], object]) -> dict[str, Any]:
     """Keywords for a widget that shows the saved value, whichever tab set it, and saves a new one."""
-    st.session_state[key] = value
-    return {"key": key, "on_change": guarded(lambda: save(st.session_state[key]))}
+    state = st.session_state
+    keys = state.setdefault("bound_keys", {})
+    # A widget in a closed popover would send its old value back, so one that has fallen behind is replaced.
+    if state.get(keys.get(key, key), value) != value:
+        keys[key] = f"{key} {secrets.token_hex(4)}"
+    current = keys.get(key, key)
+    state[current] = value
+    return {"key": current, "on_change": guarded(lambda: save(state[current]))}
 
 
 def detector_picker(findings: Findings) -> None:

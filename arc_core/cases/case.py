@@ -112,7 +112,9 @@ class Case:
     def changing_data(self, files: Iterable[tuple[str, Source]], options: dict[str, Any]) -> Iterator[Data]:
         """Copies of the files to try out. They replace the case's data only if the block succeeds."""
         try:
-            data = Data([(part, keep(file, self.folder / "data")) for part, file in files], options)
+            copies = [(part, keep(file, self.folder / "data")) for part, file in files]
+            # A file that is given twice would count all its rows twice.
+            data = Data(list({(part, path.parent): (part, path) for part, path in copies}.values()), options)
             yield data
             paths = [(part, path.relative_to(self.folder).as_posix()) for part, path in data.paths]
             with storage.transaction(self._database, write=True) as database:

@@ -58,15 +58,16 @@ def new_case(place: DeltaGenerator) -> None:
 
 
 def replace_files(workspace: Workspace) -> None:
-    st.caption(
-        "Marks and notes stay with their ids, and newly flagged nodes are pointed out. Other files are kept."
-    )
+    st.caption("Marks and notes stay with their ids, and newly flagged nodes are pointed out.")
     key = f"newer {st.session_state.get('replacements', 0)}"
     new, old = _pick_files(key), workspace.data.files
-    adding = st.checkbox("Add these edge files to the present ones")
-    edges = old.edges + new.edges if adding else new.edges or old.edges
-    files = Files(edges, new.nodes or old.nodes, new.labels or old.labels)
-    if st.button("Use these files", type="primary", disabled=not new.listed()):
+    edges = new.edges or old.edges
+    if new.edges and st.checkbox("Add these edge files to the present ones"):
+        edges = old.edges + new.edges
+    files = Files(
+        edges, new.nodes or _kept(old.nodes, "node table"), new.labels or _kept(old.labels, "known answers")
+    )
+    if st.button("Use these files", type="primary", disabled=files == old):
         change(partial(workspace.replace_data, files))
         st.session_state["replacements"] = (
             st.session_state.get("replacements", 0) + 1
@@ -81,6 +82,10 @@ def change(work: Callable[[Progress], Workspace]) -> None:
     except WorkbenchError as error:
         st.session_state["failure"] = f"{error} The case is as it was."
         st.rerun()
+
+
+def _kept(file: Source | None, title: str) -> Source | None:
+    return file if file and st.checkbox(f"Keep the present {title}", value=True) else None
 
 
 def _pick_files(key: str) -> Files:

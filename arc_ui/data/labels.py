@@ -3,6 +3,7 @@
 import streamlit as st
 
 from arc_core.cases import Verdict, Workspace
+from arc_core.errors import InputError
 from arc_core.graph import Role
 from arc_ui.session import guarded
 from arc_ui.text import counted, literal
@@ -31,7 +32,11 @@ def _offer(workspace: Workspace, column: str, *, of_edges: bool) -> None:
         )
         if end is None:
             return
-    labels = workspace.column_labels(column, end)
+    try:
+        labels = workspace.column_labels(column, end)
+    except InputError as error:
+        st.caption(literal(error))
+        return
     anomalous, normal = labels.index[labels], labels[~labels]
     examples = normal.sample(min(len(normal), NORMAL_EXAMPLES), random_state=0).index
     in_use = (settings.label_column, settings.label_end) == (column, end)

@@ -27,7 +27,7 @@ def report(workspace: Workspace) -> None:
                 ("Rows read", reading.rows_read),
             ]:
                 st.metric(name, f"{count:,}")
-            with st.popover("Replace the data"):
+            with st.popover("Replace the data"), st.container(width=420, gap="xsmall"):
                 replace_files(workspace)
             if st.button("Explore", type="primary", icon=":material/arrow_forward:", icon_position="right"):
                 st.switch_page(page("explore"))

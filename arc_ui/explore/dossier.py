@@ -15,6 +15,16 @@ from arc_ui.session import select
 from arc_ui.text import counted, literal, plotly_text
 
 MAX_ROWS = 2_000
+_VIEWS = {
+    "activity": "Its activity",
+    "affinity": "Unlike those it links to",
+    "attributes": "Its own columns",
+    "company": "Unusual neighbours",
+    "neighbourhood": "Its surroundings",
+    "residual": "Gap to its neighbours",
+    "structure": "Pattern of links",
+    "verdicts": "Learnt from examples",
+}
 
 
 def dossier(findings: Findings, node: str | None) -> None:
@@ -36,15 +46,18 @@ def reasons(findings: Findings, node: str) -> None:
     else:
         st.markdown("Nothing sets this node apart from the normal examples.")
     if len(shares := {view: share for view, share in explanation.shares.items() if share >= 0.005}) > 1:
-        parts = " · ".join(f"{literal(view)} {share:.0%}" for view, share in shares.items())
-        st.caption(f"What makes up the score: {parts}")
+        terms = "Each view's share of the score: " + ", ".join(shares) + "."
+        st.caption("What makes up the score", help=terms)
+        bars = "".join(
+            f'<span>{_VIEWS.get(view, view)}</span><i style="width: {share:.0%}"></i><span>{share:.0%}</span>'
+            for view, share in shares.items()
+        )
+        st.html(f'<div class="arc-shares">{bars}</div>')
 
 
 def values(findings: Findings, node: str) -> None:
-    table = comparison(findings, node)
-    widths = {name: st.column_config.Column(width=130 if name == "Feature" else 74) for name in table}
-    st.dataframe(table, hide_index=True, height=320, row_height=28, column_config=widths)
-    st.caption("For the neighbours and the normal examples: the median, or the commonest value.")
+    st.caption("Beside it, what is typical of its neighbours and of the normal examples.")
+    st.html(comparison(findings, node).to_html(index=False, border=0, classes="arc-values", escape=True))
 
 
 def rows(findings: Findings, node: str) -> None:

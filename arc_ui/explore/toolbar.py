@@ -23,14 +23,13 @@ def toolbar(findings: Findings) -> None:
         st.markdown(f"**{literal(findings.settings.name)}** &nbsp; :gray[{size}]", width="stretch")
         kind_picker(findings)
         detector_picker(findings)
-        with st.popover("Advanced", key="advanced", size="medium"):
-            detector_settings(findings)
-        with st.popover(
-            f"Marks: {len(verdicts.normal) + len(verdicts.anomalous):,}", key="marks", size="medium"
-        ):
-            marks_panel(findings)
-        with st.popover(f"Flagged: {len(findings.flagged):,}", key="cut", size="medium"):
-            cut_picker(findings)
+        for key, label, panel in [
+            ("advanced", "Advanced", detector_settings),
+            ("marks", f"Marks: {len(verdicts.normal) + len(verdicts.anomalous):,}", marks_panel),
+            ("cut", f"Flagged: {len(findings.flagged):,}", cut_picker),
+        ]:
+            with st.popover(label, key=key, size="medium"), st.container(width=400):
+                panel(findings)
         st.button(
             "Undo",
             shortcut="U",

@@ -79,7 +79,7 @@ def training_bar(findings: Findings) -> None:
     if not current:
         st.button(label, type="primary", size="small", on_click=guarded(workspace.train))
     if findings.candidates:
-        with st.popover("Confirm candidates", size="small"):
+        with st.popover("Confirm candidates", size="small"), st.container(width=340, gap="xsmall"):
             _candidates(findings)
 
 
@@ -103,13 +103,18 @@ def _progress(run: Run[None]) -> None:
     if not run.running:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        left = "" if run.seconds_left is None else f" · about {max(run.seconds_left, 1):,.0f} s left"
-        st.text(f"{run.step.stage}{left}", width=320)
+        st.markdown(f":blue-badge[LP-GAD] {literal(run.step.stage)}{_time_left(run.seconds_left)}", width=320)
         st.progress(min(run.step.done, 1.0), width=260)
         if losses := list(run.losses):
             st.text(f"Loss {losses[-1]:.3f}", width=80)
             st.image(_loss_curve(losses), width=200)
         st.button("Cancel", size="small", on_click=run.cancel)
+
+
+def _time_left(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return f" · {seconds / 60:,.0f} min left" if seconds > 90 else f" · {max(seconds, 1):.0f} s left"
 
 
 def _loss_curve(losses: list[float]) -> str:
@@ -127,6 +132,14 @@ def _candidates(findings: Findings) -> None:
     st.caption("Look at each, and confirm those that are anomalous. Then run LP-GAD again.")
     for node in findings.candidates:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.button(literal(node), f"show {node}", type="tertiary", width=170, on_click=select, args=[node])
+            st.button(
+                literal(node),
+                f"show {node}",
+                type="tertiary",
+                size="small",
+                width="stretch",
+                on_click=select,
+                args=[node],
+            )
             for label, verdict in [("Anomalous", Verdict.ANOMALOUS), ("Normal", Verdict.NORMAL)]:
                 st.button(label, f"{verdict} {node}", size="small", on_click=record, args=[{node: verdict}])

@@ -40,7 +40,7 @@ def test_lp_gad_runs_through_clicks_and_a_refresh_until_cancelled(tab):
     tab.case.update(lp_gad={"epochs": 100_000})
     page.get_by_role("radio", name="LP-GAD").click()
     page.get_by_role("button", name="Run LP-GAD").click()
-    expect(page.get_by_text("s left")).to_be_visible()
+    expect(page.get_by_text(" left")).to_be_visible()
     page.mouse.click(*tab.point(tab.central_nodes(1)[0]))
     expect(page.get_by_role("button", name="Marks: 1")).to_be_visible()
     page.reload()

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from arc_core.cases import Cut
+
 pytestmark = pytest.mark.browser
 
 
@@ -31,3 +33,16 @@ def test_marks_outlast_a_refresh_a_second_tab_and_a_restart(fresh_server, new_ta
     first.settle().page.mouse.click(*first.point(nodes[3]))  # left open, it reconnects by itself
     assert marks(first, 4) == nodes
     assert first.case.verdicts.log["node"].tolist() == nodes
+
+
+def test_a_closed_panel_does_not_undo_a_change_from_elsewhere(tab):
+    page = tab.open("/explore?sample=network").page
+    page.get_by_role("button", name="Flagged:").click()
+    page.get_by_role("radio", name="A number").click()
+    expect(page.get_by_role("spinbutton", name="Number of nodes")).to_be_visible()
+    tab.settle().page.keyboard.press("Escape")
+    tab.case.update(cut=Cut(top=33))
+    for node in tab.central_nodes(2):
+        page.mouse.click(*tab.point(node))
+        tab.settle()
+    expect(page.get_by_role("button", name="Flagged: 33")).to_be_visible()

@@ -65,6 +65,12 @@ def test_new_data_keeps_marks_by_id_and_shows_new_flags(workspace, upload):
     assert [path.name for path in newer.case.folder.rglob("*.csv")] == ["april.csv"]
 
 
+def test_a_file_given_twice_counts_once(workspace, upload):
+    (present,) = workspace.data.files.edges
+    newer = workspace.replace_data(Files((present, upload(present.read_text(), "copy.csv"))))
+    assert len(newer.graph.sources) == 6
+
+
 def test_bad_new_data_leaves_the_case_as_it_was(workspace, upload):
     with pytest.raises(InputError):
         workspace.replace_data(Files((upload(""),)))
