@@ -15,7 +15,7 @@ from arc_core.io.names import ENTITIES, ROLES, says, words
 from arc_core.io.numerals import CLOCK, is_number
 from arc_core.io.raw import RawTable, matches, sample_of
 
-WHOLE = r"(?i)^\+?\d+(\.0+)?$|^\d\.\d+e\+\d+$"
+WHOLE = r"(?i)^\+?\d+(\.0+)?$|^\d(\.\d+)?e\+?\d+$"
 NEVER = -5  # the merit of a name that rules a column out
 
 
@@ -56,7 +56,7 @@ class Candidate:
         if not self.values or self.mostly(f"{DATE}|{CLOCK}|^(true|false)$"):
             return False
         numbers = is_number(self.cells)
-        fractions = numbers & ~matches(self.cells, rf"{WHOLE}|^[-+]?[\d ]+$|^\d+(\.\d+){{2,}}$|^\d+e\d+$")
+        fractions = numbers & ~matches(self.cells, rf"{WHOLE}|^[-+]?[\d ]+$|^\d+(\.\d+){{2,}}$")
         return (abs(self.side) == 1 and not self.stem) or numbers.mean() < 0.9 or fractions.mean() < 0.1
 
     @cached_property

@@ -48,7 +48,7 @@ def type_columns(
     def read(name: str) -> tuple[Role, pd.Series, str | None, bool | None, list[str]]:
         cells = Cells(raw, name, options)
         role, values = _as_role(cells, roles[name]) if name in roles else _guess(cells)
-        if role == Role.NUMBER and np.isinf(values).any():
+        if role in (Role.NUMBER, Role.CONSTANT) and values.dtype == float and np.isinf(values).any():
             raise InputError(
                 f"{cells.place(int(np.isinf(values).argmax()))} is infinite. "
                 "Replace it with a number, empty the cell, or leave the column out."
@@ -141,7 +141,8 @@ def _is_model_output(name: str, siblings: list[str]) -> bool:
 
 def _is_label(name: str, role: Role, values: pd.Series, cells: Cells) -> bool:
     if says(name, names.LABELS):
-        caption = says(name, {"label"}) and role in (Role.IDENTIFIER, Role.TEXT)  # as Gephi has for each node
+        # Gephi's "Label" is a caption, and "spam_reports" a count.
+        caption = says(name, {"label"}) and role in (Role.IDENTIFIER, Role.TEXT) and _levels(values) > 2
         count = role == Role.NUMBER and says(name, {"count", "num", "n", "reports", "rate", "ratio", "total"})
         return not caption and not count
     if words(name) in (

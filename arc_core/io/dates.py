@@ -11,8 +11,11 @@ import pyarrow.compute as pc
 
 from arc_core.io.raw import matches
 
-MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-YEAR_LAST = r"^(?P<first>\d\d?)[-/.] ?(?P<second>\d\d?)[-/.] ?(?P<year>\d{4}|\d\d)(?P<rest>$|[ T,])"
+MONTH = (
+    r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
+    r"|(nov|dec)(ember)?)\.?"
+)
+YEAR_LAST = r"^([0-3]?\d)[-/.] ?([0-3]?\d)[-/.] ?(\d{4}|\d\d)($|[ T,])"
 YEAR_FIRST = r"^\d{4}[-/.]\d\d?[-/.]\d\d?($|[ T,_])|^(19|20)\d\d-(0\d|1[0-2])$|^\d{8}[T ]\d\d:?\d\d"
 SPELLED = rf"\d\d?(st|nd|rd|th|\.)?[-/ ]?{MONTH}[-/ ,]*\d\d|{MONTH}[- ]+(\d\d?\w*,? .*)?\d{{4}}"
 DATE = rf"(?i){YEAR_LAST}|{YEAR_FIRST}|^([a-z]{{3,9}},? )?({SPELLED})"

@@ -4,32 +4,27 @@ from __future__ import annotations
 
 import csv
 import re
-from collections import Counter
 from dataclasses import replace
 from statistics import mode
 
-import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from clevercsv import Sniffer
-from pyarrow import csv as arrow_csv
 
 from arc_core.errors import InputError
 from arc_core.io import names
+from arc_core.io.csv_rows import COMMENT, SPACED_COMMENT, parse_rows
 from arc_core.io.files import File, reading_as
 from arc_core.io.header import TOP_ROWS, Layout, Row, find_layout, finish
 from arc_core.io.options import ReadOptions
-from arc_core.io.raw import RawTable, matches
+from arc_core.io.raw import RawTable
 
 HEAD_BYTES = 2**20
-COMMENT = r"\s*(#|%|//)"
-SPACED_COMMENT = r"^\s*(#+|%+|//)(\s|$)"  # where ids such as #tag may start a row
 
 
 def head_lines(file: File) -> list[str]:
     head = file.read(HEAD_BYTES)
-    lines = re.split(r"\r*\n|\r", head.decode("utf-8-sig", "replace").rstrip("\x1a"))
+    lines = re.split(r"\r*\n|\r", head.decode("utf-8-sig", "replace"))
     return lines[:-1] if len(head) == HEAD_BYTES and len(lines) > 1 else lines
 
 
@@ -47,7 +42,7 @@ def read_delimited(file: File, options: ReadOptions) -> RawTable:
         raise InputError(f"{file.name} is empty. Choose a file with one row for each edge or node.")
     separator = options.separator or _sniff(data[:100])
     file, delimiter = _regular(file, separator, data[:TOP_ROWS])
-    with reading_as(file.name, "a table", "Check its separator and quotation marks."):
+    with reading_as(file.name, "a table", "Check its encoding, separator and quotation marks."):
         plain = ["" if i in comments else line for i, line in enumerate(head_lines(file)[: len(lines)])]
         rows = _split(plain, delimiter)
         layout = find_layout(rows, options.header, options.skip_rows)
@@ -55,7 +50,7 @@ def read_delimited(file: File, options: ReadOptions) -> RawTable:
         start = layout.top + layout.header
         while layout.header and start < len(rows) and not rows[start]:  # names may run over several lines
             start += 1
-        table = _parse(file, delimiter, len(layout.names), start if any(rows[start:]) else None)
+        table = parse_rows(file, delimiter, len(layout.names), start if any(rows[start:]) else None)
     table.found |= {
         "separator": separator,
         **_stated(" ".join(line for i, line in comments.items() if i < start)),
@@ -83,8 +78,11 @@ def _sniff(lines: list[str]) -> str:
     sample = re.sub(r"[^\d,;|\t \n]+", "x", sample)
     sample = re.sub(r"(?m)^.*[;|\t].*$", lambda line: line[0].replace(", ", " "), sample)
     sample = re.sub(r" *([,;|\t ]) *", r"\1", sample)
-    dialect = Sniffer().sniff(sample, delimiters=list(",;|\t "))
+    tabbed = all(re.search(r"[x\d]\t+[x\d]", line) for line in sample.split("\n"))
+    dialect = Sniffer().sniff(sample, delimiters=list("\t" if tabbed else ",;|\t "))
     separator = dialect.delimiter if dialect and dialect.delimiter else ","
+    if separator == " " and " " not in lines[0].strip() and names.says(lines[0], names.IDS, names.ENTITIES):
+        return ","  # one column of names with spaces in them
     spaced = r"\d+ \d+(\t[-\d.\s]+| -?\d+,\d+)"  # a tab or a decimal comma after ids parted by a space
     return " " if all(re.fullmatch(spaced, line) for line in lines) else separator
 
@@ -119,8 +117,8 @@ def _regular(file: File, separator: str, lines: list[str]) -> tuple[File, str]:
     """The file as plain CSV with one character between its cells, and that character."""
     text, rewrites = "\n".join(lines), _gaps(separator, lines)
     delimiter = "\t" if rewrites else separator
-    if f'{delimiter} "' in text:
-        rewrites.append((f'([{delimiter}]) +"', r'\1"'))
+    if re.search(before_quote := f'(?m)(^|[{delimiter}])(?:=| +)"', text):  # Excel keeps ="007" as text
+        rewrites.append((before_quote, r'\1"'))
     if re.search(rf"(?m)(^|[{delimiter}])'[^'\n]*'[{delimiter}]'", text) and '"' not in text:
         rewrites.append((rf"(?m)'([^'\n]*)'([{delimiter}]|$)", r'"\1"\2'))
     if rewrites or b"\r\r\n" in file.read(HEAD_BYTES):
@@ -181,94 +179,3 @@ def _stated(comments: str) -> dict[str, bool]:
     if re.match(r"%\s*bip\b", comments):
         stated["two_kinds"] = True
     return stated
-
-
-def _parse(file: File, delimiter: str, width: int, start: int | None) -> RawTable:
-    schema = pa.schema((str(i), pa.string()) for i in range(width))
-    if start is None:
-        return RawTable.of(file.name, schema.empty_table())
-    quoted = any(b'"' in block for block in file.blocks())
-    odd: dict[int, str] = {}
-
-    def set_aside(row: arrow_csv.InvalidRow) -> str:
-        odd[row.number] = row.text
-        return "skip"
-
-    def parse(strict: bool) -> pa.Table:
-        with file.stream() as stream:
-            return arrow_csv.read_csv(
-                stream,
-                arrow_csv.ReadOptions(
-                    use_threads=strict, block_size=2**22, skip_rows=start, column_names=schema.names
-                ),
-                arrow_csv.ParseOptions(
-                    delimiter=delimiter,
-                    newlines_in_values=quoted,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=None if strict else set_aside,
-                ),
-                arrow_csv.ConvertOptions(column_types=schema),
-            )
-
-    try:
-        cells = parse(strict=True)
-    except pa.ArrowInvalid:  # rows of another length; only a single thread can tell where they stand
-        cells = parse(strict=False)
-    table = RawTable.of(file.name, cells, start + 1, separator=delimiter)
-    too_long = _put_back(table, odd, delimiter) if odd else None
-    if quoted:
-        _check_quotes(table, file, delimiter, start)
-    if too_long is not None and too_long.any():
-        problem = f"{table.where(too_long.argmax())} has more than {width} cells"
-        if too_long.mean() > 0.01:
-            raise InputError(
-                f"{problem}. Check the separator, and put cells that contain it in quotation marks."
-            )
-        table.warnings.append(
-            f"{problem}. Such rows were skipped: put cells that contain a separator in quotes."
-        )
-        table.drop(too_long, "too many cells")
-    if any(mark in block for block in file.blocks() for mark in (b"#", b"%")):
-        table.drop(matches(table.cells[0], SPACED_COMMENT), "title or comment")
-    return table
-
-
-def _put_back(table: RawTable, odd: dict[int, str], delimiter: str) -> np.ndarray:
-    """Pad or cut rows of another length and restore the order. Returns which rows lost a cell by it."""
-    width = len(table.names)
-    rows = [
-        ["#"] if re.match(COMMENT, text) else next(csv.reader([text], delimiter=delimiter))
-        for text in odd.values()
-    ]
-    columns = [pa.array([row[i] if i < len(row) else "" for row in rows], pa.string()) for i in range(width)]
-    lines = pd.RangeIndex(table.lines.start, table.lines.stop + len(odd))
-    table.cells = pa.concat_tables([table.cells, pa.table(columns, table.names)])
-    too_long = lines.isin([line for line, row in zip(odd, rows, strict=True) if "".join(row[width:]).strip()])
-    table.lines = lines.difference(list(odd)).append(pd.Index(list(odd)))
-    table.take(table.lines.argsort())
-    if short := Counter({line: 1 for line, row in zip(odd, rows, strict=True) if 1 < len(row) < width}):
-        table.warnings.append(
-            f"{table.name}, line {min(short)} has fewer than {width} cells ({len(short):,} such in all). "
-            "The last cells were taken to be missing."
-        )
-    return too_long
-
-
-def _check_quotes(table: RawTable, file: File, delimiter: str, start: int) -> None:
-    """A stray quotation mark swallows the rows after it, which then look like a cell of several lines."""
-    breaks = sum(pc.count_substring(column, "\n").to_numpy() for column in table.cells.columns)
-    if not np.any(breaks):
-        return
-    table.lines += np.cumsum(breaks) - breaks
-    broken = table.cells.filter(breaks > 0)
-    if any(matches(column, rf"\n.*[{delimiter}]").any() for column in broken.columns):
-        lines = (line.decode(errors="replace") for line in file.read().splitlines(keepends=True)[start:])
-        reader, line = csv.reader(lines, delimiter=delimiter, strict=True), 0
-        try:
-            for _ in reader:
-                line = reader.line_num
-        except csv.Error:
-            raise InputError(
-                f"{file.name}, line {start + line + 1} opens a quotation mark that is not closed. "
-                "Close it or remove it."
-            ) from None

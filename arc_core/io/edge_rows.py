@@ -54,12 +54,14 @@ def read_edge_rows(tables: list[RawTable], options: ReadOptions) -> EdgeRows:
             )
         raw.drop(blank, "no source or no target")
         sources, targets = sources.take(~blank), targets.take(~blank)
-    raw.cells = raw.cells.set_column(raw.names.index(source), source, pa.nulls(len(raw)))  # frees the text
-    raw.cells = raw.cells.set_column(raw.names.index(target), target, pa.nulls(len(raw)))
+    for end in ends:  # frees the text of the ids
+        raw.cells = raw.cells.set_column(raw.names.index(end), end, pa.nulls(len(raw)))
+    pa.default_memory_pool().release_unused()
     typed = type_columns(raw, [source, target], options.edge_roles, options)
     time = _time_column(raw, typed.table, options)
     raw.found |= {"source": source, "target": target, "two_kinds": two_kinds, "date_column": time}
     raw.cells = pa.table({})
+    pa.default_memory_pool().release_unused()
     if raw.found.get("directed") is None and _says_undirected(typed.table):
         raw.found["directed"] = False
     if options.date_from or options.date_to:

@@ -9,7 +9,7 @@ from itertools import combinations
 from arc_core.errors import InputError
 from arc_core.io import names
 from arc_core.io.candidates import NEVER, Candidate, candidates
-from arc_core.io.names import ENTITIES, PEOPLE, ROLES, THINGS
+from arc_core.io.names import ENTITIES, PEOPLE, ROLES, THINGS, words
 from arc_core.io.options import ReadOptions
 from arc_core.io.raw import RawTable, listed
 
@@ -45,15 +45,16 @@ def find_ends(table: RawTable, options: ReadOptions) -> tuple[str, str]:
         raise InputError(
             f"{table.name} looks like a node table, not a list of edges. Add the edge file. {remedy}"
         )
-    if len(ranked) > 1 and best - ranked[1][0] < (0.75 if one.name else 0.3):
-        if one.name and best < 2:
-            raise InputError(
-                f"It is unclear which columns of {table.name} are the ends of the edges. {remedy}"
-            )
+    close = len(ranked) > 1 and best - ranked[1][0] < (0.75 if one.name else 0.3)
+    paired = one.side * other.side != 0 or one.overlap(other) > 0.05 or not one.name or len(table.names) == 2
+    merit = math.inf if paired else min(one.merit, other.merit)
+    if merit <= -2 or (close and one.name and best < 2):
+        raise InputError(f"It is unclear which columns of {table.name} are the ends of the edges. {remedy}")
+    if close or (merit <= 0 and len(columns) > 2):
         rival = " to ".join(repr(end.column) for end in ranked[1][1])
         table.warnings.append(
-            f"Edges were taken to run from {one.column!r} to {other.column!r}, but {rival} would fit too. "
-            "Check the source and target columns."
+            f"Edges were taken to run from {one.column!r} to {other.column!r}; the next best choice is "
+            f"{rival}. Check the source and target columns."
         )
     return one.column, other.column
 
@@ -92,9 +93,12 @@ def _pairing(one: Candidate, other: Candidate) -> float:
     if one.side * other.side < 0:
         return 1 + 2 * min(abs(one.side), abs(other.side)) + alike
     if one.side and other.side:  # sender_name and sender_id
-        return -4
+        return -4 * (one.side * other.side == 1 or bool(one.stem))
     if one.side or other.side:
-        return abs(one.side + other.side) + bool(one.stem & other.stem)
+        refers = ("id",) in (words(one.name), words(other.name)) and one.overlap(
+            other
+        ) > 0.1  # id and parent_id
+        return abs(one.side + other.side) + bool(one.stem & other.stem) + 4 * refers
     if alike and one.stem:  # user_name and user_id
         return -3
     return 2 * (_acts_on(one, other) or _acts_on(other, one))
@@ -117,7 +121,14 @@ def _ordered(one: Candidate, other: Candidate) -> tuple[Candidate, Candidate]:
 def _describes(key: Candidate, other: Candidate) -> bool:
     """Whether each row has an id of its own, and the other column only says something about it."""
     keyed = key.unique and len(key.sample) >= 3 and (names.is_id(key.name) or key.stem & ENTITIES)
-    if not keyed or key.side or other.side or (key.merit < 0 < other.merit and len(key.sample) < 20):
+    if (
+        not keyed
+        or key.side
+        or other.side
+        or _acts_on(key, other)
+        or _acts_on(other, key)
+        or (key.merit < 0 < other.merit and len(key.sample) < 20)
+    ):
         return False
     apart = key.values.isdisjoint(other.values)
     described = (other.merit < 0 and other.stem <= names.KNOWN) or (

@@ -37,6 +37,10 @@ class File:
     def suffix(self) -> str:
         return PurePath(re.sub(r"\.(gz|bz2|xz)$", "", self.name.lower())).suffix
 
+    @property
+    def size(self) -> int:
+        return self.content.stat().st_size if isinstance(self.content, Path) else len(self.content)
+
     def open(self) -> IO[bytes]:
         return self.content.open("rb") if isinstance(self.content, Path) else io.BytesIO(self.content)
 

@@ -10,7 +10,8 @@ import pandas as pd
 
 from arc_core.errors import InputError
 from arc_core.io import matrices, networks
-from arc_core.io.delimited import COMMENT, head_lines, read_delimited
+from arc_core.io.csv_rows import COMMENT
+from arc_core.io.delimited import head_lines, read_delimited
 from arc_core.io.files import File, as_utf8, open_file, text_of
 from arc_core.io.options import ReadOptions
 from arc_core.io.raw import Contents, RawTable

@@ -76,7 +76,7 @@ def _start(rows: list[Row]) -> int:
                 return i
         elif _is_header(row, below):
             too_long = len(row) > max(map(len, body)) and known < 2
-            if _reach(row) >= reach - 1 and not too_long:
+            if (_reach(row) >= reach - 1 and not too_long) or _names_ends(row):
                 headers.append((min(_count(row), count), known, -i))
         elif headers or (
             (lengths[len(row)] > 1 or _recurs(row, below))
@@ -166,6 +166,8 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
     values = sum(map(_is_value, cells))
     alike = sum(_is_value(cell) or _pattern(cell) in patterns for cell in cells)
     known = sum(_is_name(cell) and _pattern(cell) not in patterns and len(cell) > 1 for cell in cells)
+    if names.is_id(row[0]) and _is_name(row[0]) and not re.search(r"\d", row[0]) and row[0] not in seen:
+        return True
     if _clashes(row, below):
         recurring = any(len(cell) > 1 and cell in seen for cell in cells)
         return known >= 2 if values else known > 0 or not recurring
@@ -180,16 +182,17 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
 
 
 def _padded(row: Row, below: list[Row]) -> Row:
-    """Names for every column of the data: R writes none over its row names."""
-    if not below:
-        return row
+    """Names for every column of the data. R writes none over its row names, others none over the last."""
+    widths = [len(other) for other in below] or [len(row)]
+    extra = mode(widths) - len(row)
+    if not any(any(other[len(row) :]) for other in below):
+        return row + [""] * extra
     side = [other[0] for other in below]
-    counted = all(cell.isdigit() for cell in side) and sorted(set(side), key=int) == side
-    if mode(map(len, below)) == len(row) + 1 and any(map(any, (other[len(row) :] for other in below))):
-        return ["", *row] if counted or set(side) <= set(row) else row
-    width = mode(map(len, below))
-    blank_beyond = not any(any(other[len(row) :]) for other in below)
-    return row + [""] * (width - len(row)) if blank_beyond else row
+    counted = all(map(str.isdecimal, side)) and side == [str(int(side[0]) + i) for i in range(len(side))]
+    if extra == 1 and (counted or set(side) <= set(row)):
+        return ["", *row]
+    # One cell too many is more likely a decimal comma or a comma in a name, and is left to be reported.
+    return row + [""] * extra if len(set(widths)) == 1 and extra > 1 else row
 
 
 def finish(table: RawTable, layout: Layout, above: int) -> RawTable:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -26,10 +27,9 @@ class Ids:
                 is_text(column) and _plain_integers(column[:100]) and _plain_integers(column)
             ):
                 column = column.cast(pa.int64())
-        encoded = pc.dictionary_encode(column, null_encoding="encode").combine_chunks()
-        values = encoded.dictionary
+        codes, values = _encode(column)
         whole = pa.types.is_integer(values.type) and not values.null_count
-        return cls(encoded.indices.to_numpy(), values if whole else as_text(values).cast(pa.large_string()))
+        return cls(codes, values if whole else as_text(values).cast(pa.large_string()))
 
     @property
     def text(self) -> pa.Array:
@@ -48,6 +48,18 @@ class Ids:
 
     def prefixed(self, kind: str) -> Ids:
         return Ids(self.codes, pc.utf8_replace_slice(self.text, 0, 0, f"{kind}:"))
+
+
+def _encode(column: pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
+    """The position of each row among the distinct values, and those values."""
+    if pa.types.is_integer(column.type) and len(column) and not column.null_count:
+        numbers = column.to_numpy()
+        if numbers.min() >= 0 and numbers.max() < 4 * len(numbers):  # a look-up is faster than hashing
+            used = np.zeros(numbers.max() + 1, bool)
+            used[numbers] = True
+            return (np.cumsum(used, dtype=np.int32) - 1)[numbers], pa.array(np.flatnonzero(used))
+    encoded = pc.dictionary_encode(column, null_encoding="encode").combine_chunks()
+    return encoded.indices.to_numpy(), encoded.dictionary
 
 
 def _plain_integers(column: pa.ChunkedArray) -> bool:
@@ -90,16 +102,16 @@ def number_nodes(columns: list[Ids], in_order: int) -> tuple[pa.Array, list[np.n
     The ids of the first `in_order` columns keep their order. The rest are sorted, so that the order of the
     edge rows cannot matter.
     """
-    encoded = pc.dictionary_encode(pa.concat_arrays(comparable(*columns)))
-    parts = np.split(encoded.indices.to_numpy(), np.cumsum([len(column.values) for column in columns[:-1]]))
-    kept = max((int(part.max()) + 1 for part in parts[:in_order] if len(part)), default=0)
-    order = np.concatenate(
-        [np.arange(kept), kept + pc.sort_indices(encoded.dictionary[kept:]).to_numpy().astype(np.int64)]
-    )
+    codes, values = _encode(pa.chunked_array(comparable(*columns)))
+    parts = np.split(codes, np.cumsum([len(column.values) for column in columns[:-1]]))
+    rows = [part[column.codes] for part, column in zip(parts[:in_order], columns, strict=False)]
+    first = pd.unique(np.concatenate([codes[:0], *rows]))
+    by_value = pc.sort_indices(values).to_numpy().astype(np.int32)
+    order = np.concatenate([first, by_value[~np.isin(by_value, first)]])
     position = np.empty(len(order), np.int32)
     position[order] = np.arange(len(order))
     rows = [position[part][column.codes] for part, column in zip(parts, columns, strict=True)]
-    return encoded.dictionary.take(order).cast(pa.large_string()), rows
+    return values.take(order).cast(pa.large_string()), rows
 
 
 def doubts_about(ids: pa.Array) -> list[str]:
@@ -107,30 +119,21 @@ def doubts_about(ids: pa.Array) -> list[str]:
     if pc.all(pc.ascii_is_decimal(ids)).as_py():
         return []
     doubts = []
-    if len(
-        empty := ids.filter(
-            pc.is_in(
-                ids,
-                pa.array(["NULL", "null", "NaN", "nan", "None", "N/A", "#N/A", r"\N", "-", "?"], ids.type),
-            )
-        )
-    ):
+    if empty := ids.filter(matches(ids, r"^(NULL|null|NaN|nan|None|#?N/A|\\N|-|\?)$")).to_pylist():
+        doubts.append(f"{empty[0]!r} was read as a node. If it stands for a missing id, empty those cells.")
+    if rounded := ids.filter(matches(ids, r"^\d[.,]\d{1,14}[eE]\+[12]\d$"))[:1].to_pylist():
         doubts.append(
-            f"{empty[0].as_py()!r} was read as a node. If it stands for a missing id, empty those cells."
+            f"Ids such as {rounded[0]!r} were rounded by a spreadsheet, so different nodes may have merged. "
+            "Export them again as text."
         )
-    if len(rounded := ids.filter(matches(ids, r"^\d[.,]\d+[eE]\+(1\d|2\d)$"))):
-        doubts.append(
-            f"Ids such as {rounded[0].as_py()!r} were rounded by a spreadsheet, so different nodes may have "
-            "merged. Export them again as text."
-        )
-    lower = pc.ascii_lower(ids)
+    if (torn := matches(ids, r"^[(\[]\w+$|^\w+[)\]:,;]$|\t|\n")).mean() > 0.3:
+        doubts.append(f"Ids such as {ids[torn.argmax()].as_py()!r} look wrongly cut. Check the separator.")
+    plain = ids if pc.all(pc.string_is_ascii(ids)).as_py() else pc.utf8_normalize(ids, "NFKC")
+    plain = pc.replace_substring(pc.utf8_lower(plain), "  ", " ")
     if (
-        len(twins := ids.filter(pc.not_equal(ids, lower)))
-        and len(twins) < len(ids)
-        and len(twins := twins.filter(pc.is_in(pc.ascii_lower(twins), ids)))
+        not plain.equals(ids)
+        and (counts := np.bincount(codes := _encode(pa.chunked_array([plain]))[0])).max() > 1
     ):
-        doubts.append(
-            f"{twins[0].as_py()!r} and {twins[0].as_py().lower()!r} differ only in case and were kept as "
-            "two nodes."
-        )
+        one, other = ids.filter(codes == counts.argmax())[:2].to_pylist()
+        doubts.append(f"{one!r} and {other!r} differ only in case or spacing, and were kept as two nodes.")
     return doubts

@@ -50,7 +50,12 @@ def find_id_column(raw: RawTable, known: list[pa.Array]) -> str:
     candidates = [
         i for i, name in enumerate(raw.names) if i < 30 or names.is_id(name) or i == len(raw.names) - 1
     ]
-    return raw.names[max(candidates, key=fitness)]
+    best = Candidate.of(raw, raw.names[max(candidates, key=fitness)])
+    if not best.could_be_ids and best.values.isdisjoint(wanted.to_pylist()):
+        raise InputError(
+            f"{raw.name} has no column of node ids. Add one, or choose it from: {listed(raw.names)}."
+        )
+    return best.column
 
 
 def read_node_rows(raw: RawTable, known: list[pa.Array], options: ReadOptions) -> NodeRows:

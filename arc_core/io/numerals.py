@@ -18,7 +18,6 @@ CURRENCY = (
     r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|RUB|ZAR|KES|NGN|BTC|ETH"
 )
 REWRITES = [
-    ("[\u00a0\u202f\u2009]", " "),
     ("[−–]", "-"),
     (rf"^([-+(]?) ?(?:{CURRENCY}) ?", r"\1"),
     (rf" ?(?:{CURRENCY})([-)]?)$", r"\1"),
@@ -38,6 +37,7 @@ def bare(text: pa.Array) -> pa.Array:
     """Without currency signs, and with any minus in front."""
     if not matches(text, r"[^\d.,-]|\d-").any():
         return text
+    text = pc.utf8_normalize(text, "NFKC")  # narrow spaces, wide digits
     for pattern, replacement in REWRITES:
         text = pc.replace_substring_regex(text, pattern, replacement)
     return text

@@ -67,6 +67,8 @@ ONE_KIND = [
     "ride_id=hash,started_at=date,<start_station_id=node,>end_station_id=node,start_lat=money,end_lat=money",
     "year=few,<origin_country=acct,>destination_country=acct,tonnes=many",
     "<SOURCE_SUBREDDIT=shop,>TARGET_SUBREDDIT=shop,POST_ID=hash,TIMESTAMP=date",
+    "=row,<u=node,>i=many,ts=money,label=few",
+    "<node0=node,>node1=node",
     "<V1=node,>V2=node,V3=few",
     "<account=acct,>account=acct,amount=money",
 ]
@@ -120,9 +122,11 @@ def test_ends_without_a_header(read, spec):
 def test_unclear_ends_are_not_guessed_in_silence(read, pairs):
     with pytest.raises(InputError, match="unclear which columns"):
         read(table("foo=acct,bar=shop,baz=mail")[0])
+    with pytest.raises(InputError, match="unclear which columns"):
+        read(table("sender=acct,channel=word,amount=money")[0])
     with pytest.raises(InputError, match="no two columns"):
         read(table("Date=date,Payee=name,Description=name,Amount=money")[0])
-    assert "would fit too" in read(table("user=acct,product=shop,device=node")[0]).reading.warnings[0]
+    assert "next best choice" in read(table("user=acct,product=shop,device=node")[0]).reading.warnings[0]
     assert pairs(read("foo,bar,baz\n1,2,3\n", source="baz", target=0, two_kinds=False)) == ["3>1"]
     with pytest.raises(InputError, match=r"no column 'qux'\. Choose from: 'foo', 'bar'"):
         read("foo,bar\n1,2\n", source="qux")

@@ -103,6 +103,7 @@ def test_direction(read, pairs):
     "nodes",
     [
         ",account,age\n0,2,30\n1,0,40\n2,1,50\n",
+        "id,2019\n2,30\n0,40\n1,50\n",
         "2 30\n0 40\n1 50\n",
         "id;age\n2.0;30\n0.0;40\n1.0;50\n",
         "id,age\n2,30\n0,40\n1,50\nTotal,120\n",
@@ -120,6 +121,8 @@ def test_files_that_do_not_fit(read):
         InputError, match="line 4 repeats the node 'a' of line 2, but differs in the column 'age'"
     ):
         read(EDGES, "id,age\na,1\nb,2\na,3\n")
+    with pytest.raises(InputError, match="no column of node ids"):
+        read(EDGES, "f1,f2\n0.5,0.1\n0.2,0.3\n")
     assert "barely overlap" in read(EDGES, "id,age\nx,1\ny,2\nz,3\n").reading.warnings[0]
 
 
@@ -140,7 +143,14 @@ def test_a_node_table_of_one_kind(read):
 
 
 @pytest.mark.parametrize(
-    ("ids", "doubt"), [("NULL,b", "missing id"), ("1.23457E+18,b", "rounded"), ("Ann,ann", "case")]
+    ("ids", "doubt"),
+    [
+        ("NULL,b", "missing id"),
+        ("1.23457E+18,b", "rounded"),
+        ("Ann,ann", "case"),
+        ("(1,2)", "wrongly cut"),
+        ("A\u00a0B,A B", "spacing"),
+    ],
 )
 def test_doubtful_ids_are_kept_and_reported(read, ids, doubt):
     graph = read(f"from,to\n{ids}\n")
