@@ -70,8 +70,7 @@ class _Comparison:
             [
                 view in result.evidence
                 or feature in inputs
-                or (feature.column is None
-                and view == "attributes")
+                or (feature.column is None and view == "attributes")
                 for feature, view in zip(self.features, self.views, strict=True)
             ]
         )

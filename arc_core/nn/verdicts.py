@@ -15,10 +15,10 @@ from arc_core.nn.chunks import chunks
 from arc_core.nn.sparse import degrees_of, neighbour_mean
 
 CROWD = 10  # the unmarked nodes together weigh as much as this many normal marks
-TELLING_TRAITS = 64
-RIDGE = 3.0
+TELLING_TRAITS = 96
+RIDGE = 5.0
 BANDWIDTH = 0.15
-DOUBT = 4  # marks needed before they weigh as much as the expected separations below
+DOUBT = 3  # marks needed before they weigh as much as the expected separations below
 # How many deviations each opinion is expected to set anomalies apart by, before any mark is seen.
 EXPECTED_SEPARATION = {"label-free": 1.5, "direction": 1.3, "likeness": 1.3, "proximity": 0.5}
 
