@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from arc_core.features import Feature, Unit
+from arc_core.features.scaling import scale
+from arc_core.features.table import table_features
+from arc_core.graph import Role, Table
+from tests.graphs import graph_of
+
+
+def test_each_type_of_column_becomes_named_features():
+    nodes = {
+        "age": [30, np.nan, 50],
+        "opened": pd.to_datetime(["1970-01-11", "1970-01-02", "1971-01-01"]),
+        "plan": ["gold", None, "free"],
+    }
+    features, terms = table_features(graph_of([(0, 1), (1, 2)], nodes=nodes))
+    assert terms is None
+    assert {feature.name: np.nan_to_num(feature.values, nan=-1).tolist() for feature in features} == {
+        "age": [30, -1, 50],
+        "age is empty": [False, True, False],
+        "opened": [10, 1, 365],
+        "plan is empty": [False, True, False],
+        "plan is free": [False, False, True],
+        "plan is gold": [True, False, False],
+    }
+
+
+def test_text_and_many_categories_stay_sparse_and_labels_stay_out():
+    frame = pd.DataFrame({"town": [f"t{n % 30}" for n in range(60)], "fraud": [0, 1] * 30})
+    frame["bio"] = ["cheap pills"] * 2 + ["gardening"] * 58
+    roles = {"town": Role.CATEGORY, "bio": Role.TEXT, "fraud": Role.LABEL}
+    features, terms = table_features(replace(graph_of([(0, 59)]), nodes=Table(frame, roles)))
+    assert [feature.name for feature in features] == ["length of bio"]
+    assert sparse.issparse(terms.values)
+    first = {terms.names[term] for term in terms.values[[0]].indices}
+    assert first == {"town is t0", "bio mentions cheap", "bio mentions pills"}
+
+
+@pytest.mark.parametrize(("factor", "shift"), [(100, 0), (1e-30, 0), (1e200, 0), (1.8, 32), (1, 1e9)])
+def test_scaling_does_not_depend_on_the_unit(factor, shift):
+    values = np.random.default_rng(0).lognormal(size=200)
+    scaled = scale([Feature("a", values), Feature("b", values * factor + shift)], [slice(None)], 200)
+    squashed = np.arcsinh((values - np.median(values)) / np.abs(values - np.median(values)).mean())
+    expected = (squashed - squashed.mean()) / max(squashed.std(), 0.8)
+    assert scaled == pytest.approx(np.c_[expected, expected], abs=1e-4)
+
+
+@pytest.mark.parametrize("unit", [Unit.NUMBER, Unit.COUNT, Unit.SHARE, Unit.YES_NO])
+def test_a_lone_odd_value_is_not_blown_up(unit):
+    assert scale([Feature("a", np.r_[1.0, np.zeros(4999)], unit)], [slice(None)], 5000).max() < 12
+
+
+def test_each_kind_of_node_is_scaled_apart():
+    values = np.array([1, 2, 3, np.nan, 1000, 2000, 3000])
+    scaled = scale([Feature("a", values)], [np.arange(4), np.arange(4, 7)], 7)[:, 0]
+    assert scaled == pytest.approx(np.array([-1, 0, 1, 0, -1, 0, 1]) * 1.5**0.5, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("unit", "value", "text"),
+    [
+        (Unit.NUMBER, 12345.6, "12,346"),
+        (Unit.NUMBER, -0.01234, "-0.0123"),
+        (Unit.SHARE, 0.25, "25%"),
+        (Unit.DATE, 365.7, "1971-01-01"),
+        (Unit.DAYS, 0.5, "12 hours"),
+    ],
+)
+def test_values_are_shown_in_their_unit(unit, value, text):
+    assert Feature("a", np.zeros(1), unit).show(value) == text
