@@ -107,8 +107,8 @@ class Candidate:
             return -3 if self.unique else -1
         if stem & (names.CODES - ENTITIES - ({"code"} if stem & ENTITIES else set())):
             return -2
-        if self.numeric and (names.is_plural(name) or words(name) in (("start",), ("end",))):
-            return -1
+        if self.numeric and (names.is_plural(name) or name.lower() in ("start", "end", "debit", "credit")):
+            return -1.5
         identified = -0.5 if says(name, {"name"}) else 0.5 * names.is_id(name)
         if stem & ENTITIES or (abs(self.side) == 1 and not stem):
             return 2 + identified

@@ -106,7 +106,7 @@ def _check_quotes(table: RawTable, file: File, delimiter: str, start: int) -> No
     breaks = np.sum([pc.count_substring(column, "\n").to_numpy() for column in columns], axis=0)
     table.lines += np.cumsum(breaks) - breaks
     broken = table.cells.filter(breaks > 0)
-    if any(matches(column, rf"\n.*[{delimiter}]").any() for column in broken.columns):
+    if any(matches(column, rf"\n.*{re.escape(delimiter)}").any() for column in broken.columns):
         lines = (line.decode(errors="replace") for line in file.read().splitlines(keepends=True)[start:])
         reader, line = csv.reader(lines, delimiter=delimiter, strict=True), 0
         try:

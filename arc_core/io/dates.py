@@ -1,13 +1,12 @@
-"""Dates as people and programs write them. Times with a zone become UTC."""
+"""Dates as people and programs write them. Times with an offset become UTC."""
 
 from __future__ import annotations
-
-import warnings
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from pandas.tseries.api import guess_datetime_format
 
 from arc_core.io.raw import matches
 
@@ -37,17 +36,19 @@ def to_dates(text: pa.Array, day_first: bool) -> np.ndarray:
         (YEAR_LAST, r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"),
         (r"^([0-6]\d-\d)", r"20\1"),
         (r"^([7-9]\d-\d)", r"19\1"),
-        (r" (UTC|GMT)$| \(\w+\)$", ""),
+        (r"(:[\d.]+(?: [AP]M)?) (?:UTC|[A-Z]{2,3}T)\b| \([\w ]+\)$", r"\1"),  # names of zones are ambiguous
         (r"(/\d{4}):", r"\1 "),
     ]:
         text = pc.replace_substring_regex(text, pattern, replacement)
     cells = text.to_pandas()
     dates = np.full(len(cells), np.datetime64("NaT"), "datetime64[us]")
-    with warnings.catch_warnings(action="ignore"):
-        for spelling in ("ISO8601", None, "mixed"):  # from fast to slow; None is that of the first cell
-            if (todo := np.isnat(dates) & cells.notna().to_numpy()).any():
-                parsed = pd.to_datetime(cells[todo], format=spelling, errors="coerce", utc=True)
-                dates[todo] = parsed.dt.tz_localize(None).to_numpy(dates.dtype)
+    for way in ("ISO8601", "like the first", "mixed"):  # from fast to slow
+        if (todo := np.isnat(dates) & cells.notna().to_numpy()).any():
+            spelling = (
+                (guess_datetime_format(cells[todo].iloc[0]) or "mixed") if way == "like the first" else way
+            )
+            parsed = pd.to_datetime(cells[todo], format=spelling, errors="coerce", utc=True)
+            dates[todo] = parsed.dt.tz_localize(None).to_numpy(dates.dtype)
     return dates
 
 

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import csv
 import re
-from dataclasses import replace
-from statistics import mode
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -46,7 +44,7 @@ def read_delimited(file: File, options: ReadOptions) -> RawTable:
         plain = ["" if i in comments else line for i, line in enumerate(head_lines(file)[: len(lines)])]
         rows = _split(plain, delimiter)
         layout = find_layout(rows, options.header, options.skip_rows)
-        layout = _with_commented_names(layout, comments, rows, separator, options)
+        layout = _with_commented_names(layout, comments, separator, options)
         start = layout.top + layout.header
         while layout.header and start < len(rows) and not rows[start]:  # names may run over several lines
             start += 1
@@ -117,10 +115,11 @@ def _regular(file: File, separator: str, lines: list[str]) -> tuple[File, str]:
     """The file as plain CSV with one character between its cells, and that character."""
     text, rewrites = "\n".join(lines), _gaps(separator, lines)
     delimiter = "\t" if rewrites else separator
-    if re.search(before_quote := f'(?m)(^|[{delimiter}])(?:=| +)"', text):  # Excel keeps ="007" as text
+    gap = re.escape(delimiter)
+    if re.search(before_quote := f'(?m)(^|{gap})(?:=| +)"', text):  # Excel keeps ="007" as text
         rewrites.append((before_quote, r'\1"'))
-    if re.search(rf"(?m)(^|[{delimiter}])'[^'\n]*'[{delimiter}]'", text) and '"' not in text:
-        rewrites.append((rf"(?m)'([^'\n]*)'([{delimiter}]|$)", r'"\1"\2'))
+    if re.search(rf"(?m)(^|{gap})'[^'\n]*'{gap}'", text) and '"' not in text:
+        rewrites.append((rf"(?m)'([^'\n]*)'({gap}|$)", r'"\1"\2'))
     if rewrites or b"\r\r\n" in file.read(HEAD_BYTES):
         content = pa.array([file.read().removeprefix(b"\xef\xbb\xbf")], pa.large_binary())
         for pattern, replacement in [(r"\r*\n|\r", "\n"), *rewrites]:
@@ -140,34 +139,22 @@ def _split(lines: list[str], delimiter: str) -> list[Row]:
 
 
 def _with_commented_names(
-    layout: Layout, comments: dict[int, str], rows: list[Row], separator: str, options: ReadOptions
+    layout: Layout, comments: dict[int, str], separator: str, options: ReadOptions
 ) -> Layout:
     """SNAP, NumPy and others put the column names in the last comment."""
-    above = [i for i in comments if i < layout.top and i >= (options.skip_rows or 0)]
+    above = [i for i in comments if (options.skip_rows or 0) <= i < layout.top]
     if options.header is False or not above or (layout.header and not options.header):
         return layout
     text = re.sub(r"^\s*(#+|%+|//)\s*(\w+: )?", "", comments[above[-1]]).strip()
-    width = mode(len(row) for row in rows[layout.top :] if row)
-    cells = [
-        cell.strip()
-        for cell in (
-            text.split(separator)
-            if separator in text.strip() and separator != " "
-            else re.split(r"[,\s]+", text)
-        )
-    ]
-    if comments[above[-1]].startswith(f"#{separator}") and len(cells) == width - 1:
-        cells = ["#", *cells]
-    known = sum(names.says(cell, names.KNOWN) and not cell[0].isdigit() for cell in cells)
-    delimited = (
-        separator != " "
-        and separator in text
-        and ", " not in text
-        and not any(cell[:1].isdigit() for cell in cells)
-    )
+    delimited = separator != " " and separator in text
+    cells = [cell.strip() for cell in (text.split(separator) if delimited else re.split(r"[,\s]+", text))]
+    if re.match(r"#[,;|\t]", comments[above[-1]]):  # "#" may be the name of a column of row numbers
+        cells = ["#", *filter(None, cells)][-len(layout.names) :]
+    prose = re.search(r": |=", text) or any(cell[:1].isdigit() for cell in cells)
+    familiar = sum(names.says(cell, names.KNOWN) for cell in cells) >= 2 or (delimited and ", " not in text)
     pointed_at = options.header and options.skip_rows == above[-1]
-    if len(cells) == width and (pointed_at or ((known >= 2 or delimited) and not re.search(r": |=", text))):
-        return replace(layout, top=above[-1], header=True, names=cells, unsure=False)
+    if len(cells) == len(layout.names) and (pointed_at or (familiar and not prose)):
+        return Layout(above[-1], True, cells)
     return layout
 
 

@@ -62,8 +62,8 @@ def read_edge_rows(tables: list[RawTable], options: ReadOptions) -> EdgeRows:
     raw.found |= {"source": source, "target": target, "two_kinds": two_kinds, "date_column": time}
     raw.cells = pa.table({})
     pa.default_memory_pool().release_unused()
-    if raw.found.get("directed") is None and _says_undirected(typed.table):
-        raw.found["directed"] = False
+    if raw.found.get("directed") is None:
+        raw.found["directed"] = _stated_direction(typed.table)
     if options.date_from or options.date_to:
         within = _within_range(raw, typed.table, time, options)
         sources, targets = sources.take(within), targets.take(within)
@@ -77,7 +77,8 @@ def rows_of(table: Table, rows: np.ndarray) -> Table:
 
 def _drop_size_line(table: RawTable, options: ReadOptions) -> None:
     """A first line of "nodes edges" can be as long as an edge; its counts betray it."""
-    if table.named or options.skip_rows is not None or len(table) < 6 or "separator" not in table.found:
+    listed_in_text = "separator" in table.found and not table.found.get("matrix")
+    if table.named or options.skip_rows is not None or len(table) < 6 or not listed_in_text:
         return
     first = [cell for column in table.cells.slice(0, 1).columns if (cell := column[0].as_py().strip())]
     if len(first) not in (2, 3) or not all(map(str.isdecimal, first)) or int(first[-1]) != len(table) - 1:
@@ -179,8 +180,7 @@ def _within_range(raw: RawTable, table: Table, time: str | None, options: ReadOp
     return within.to_numpy()
 
 
-def _says_undirected(table: Table) -> bool:
-    """Gephi states the direction in a column."""
-    return any(
-        str(table.frame[name].iloc[0]).lower() == "undirected" for name in table.columns(Role.CONSTANT)
-    )
+def _stated_direction(table: Table) -> bool | None:
+    """Gephi states it in a column."""
+    constants = {str(table.frame[name].iloc[0]).lower() for name in table.columns(Role.CONSTANT)}
+    return False if "undirected" in constants else True if "directed" in constants else None

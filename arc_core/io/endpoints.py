@@ -106,7 +106,8 @@ def _pairing(one: Candidate, other: Candidate) -> float:
 
 def _acts_on(actor: Candidate, thing: Candidate) -> bool:
     people = PEOPLE | {"rater", "buyer", "voter"}
-    return bool(actor.stem & people and not actor.stem & THINGS and thing.stem & THINGS)
+    noun = [word for word in words(thing.name) if word in ENTITIES][-1:]  # a shop_user is a user
+    return bool(actor.stem & people) and not actor.stem & THINGS and not THINGS.isdisjoint(noun)
 
 
 def _ordered(one: Candidate, other: Candidate) -> tuple[Candidate, Candidate]:

@@ -130,7 +130,8 @@ def _unpacked(file: File) -> File:
 
 def as_utf8(file: File, encoding: str | None) -> tuple[File, str]:
     """The file in UTF-8, and the encoding that it had."""
-    sample = next((block for block in file.blocks() if not block.isascii()), file.read(BLOCK))
+    blocks = file.blocks()  # the sample starts where the encoding first matters
+    sample = next((block + next(blocks, b"") for block in blocks if not block.isascii()), file.read(BLOCK))
     encoding = encoding or chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
     if encoding is None:
         raise InputError(f"{file.name} is not text, nor a known graph format. Export the table as CSV.")

@@ -61,7 +61,7 @@ def read_graph(edges: Any, nodes: Any = None, *, progress: Progress = silent, **
     return graph
 
 
-def preview_table(source: Any, *, of_nodes: bool = False, **options: Any) -> Preview:
+def preview_table(source: Any, /, *, of_nodes: bool = False, **options: Any) -> Preview:
     """The first rows of an edge file or node table, also where `read_graph` finds it ambiguous.
 
     Text that cannot be split into cells comes as one column of lines; any other failure is an InputError.

@@ -63,6 +63,8 @@ def test_doubtful_numbers(column, read):
         "%Y-%m-%dT%H:%M:%SZ",
         "%Y-%m-%d %H:%M:%S UTC",
         "%Y/%m/%d %H:%M",
+        "%Y-%m-%d %H:%M:%S EST",
+        "%a %b %d %Y %H:%M:%S GMT+0000 (Greenwich Mean Time)",
         "%d.%m.%Y %H:%M",
         "%d/%m/%y %H:%M",
         "%m/%d/%Y %I:%M %p",

@@ -39,6 +39,8 @@ NUMBERS = ["1>2", "2>3", "3>4"]
         "Parties,Parties,Money\n" + PLAIN,
         "# made by hand, twice\n" + PLAIN + "# the end\n",
         "#" + PLAIN,
+        "#,from,to,amount\n1,ann,bob,5\n2,bob,cy,7\n3,cy,dee,9\n",
+        "#\tfrom\tto\tamount\n1\tann\tbob\t5\n2\tbob\tcy\t7\n3\tcy\tdee\t9\n",
         "# " + PLAIN.replace(",", " "),
         PLAIN + "Total,,21\n",
         PLAIN + "Total,Total,21\n",
@@ -124,8 +126,10 @@ def test_encodings(read, pairs, encoding):
     assert graph.edges.frame["Betrag"].tolist() == [1200.5, 3]
 
 
-def test_an_accent_far_down_the_file(read):
-    assert "Zoë" in read(("from,to\n" + "ann,bob\n" * 40_000 + "bob,Zoë\n").encode("cp1252")).ids
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_an_accent_far_down_the_file(read, encoding):
+    text = "from,to\n" + "ann,bob\n" * (files.BLOCK // 8 - 2) + "anna,Zoë\n"  # at the very end of a block
+    assert "Zoë" in read(text.encode(encoding)).ids
 
 
 def zipped(data):
@@ -184,7 +188,7 @@ def test_a_first_row_that_may_be_names_is_reported(read, pairs):
 
 def test_overrides(read, pairs):
     assert pairs(read("from,to\na,b\n", header=False)) == ["from>to", "a>b"]
-    assert pairs(read("x~y\na~b\nb~c\n", separator="~", skip_rows=1)) == ["a>b", "b>c"]
+    assert pairs(read("x^y\na^b\nb^c\n", separator="^", skip_rows=1)) == ["a>b", "b>c"]
     assert pairs(read("from,to\nŁódź,Gdańsk\n".encode("cp1250"), encoding="cp1250")) == ["Łódź>Gdańsk"]
 
 
@@ -194,5 +198,8 @@ def test_konect_states_direction_and_kinds(read):
 
 
 def test_preview_where_reading_fails(upload):
-    assert preview_table(upload("p;q\n1,5;2,5\n")).rows.to_dict("list") == {"p": ["1,5"], "q": ["2,5"]}
+    assert preview_table(upload("p;q\n1,5;2,5\n"), source="p").rows.to_dict("list") == {
+        "p": ["1,5"],
+        "q": ["2,5"],
+    }
     assert preview_table(upload("from,to\na,b\nb,c,d,e\nc,d")).rows["line"][2] == "b,c,d,e"

@@ -69,6 +69,8 @@ ONE_KIND = [
     "<SOURCE_SUBREDDIT=shop,>TARGET_SUBREDDIT=shop,POST_ID=hash,TIMESTAMP=date",
     "=row,<u=node,>i=many,ts=money,label=few",
     "<node0=node,>node1=node",
+    "<user=node,>shop_user=node",
+    "Date=date,<Account=acct,>Counterparty=acct,Debit=many,Credit=many",
     "<V1=node,>V2=node,V3=few",
     "<account=acct,>account=acct,amount=money",
 ]

@@ -96,6 +96,7 @@ def test_direction(read, pairs):
     assert (read(both_ways).directed, pairs(read(both_ways))) == (False, ["a>b", "b>c"])
     assert len(pairs(read(both_ways, directed=True))) == 4
     assert read(both_ways.replace("c,b,2", "c,b,3")).directed
+    assert read("Source,Target,Type\na,b,Directed\nb,a,Directed\n").directed
     assert not read("Source,Target,Type\na,b,Undirected\nb,c,Undirected\n").directed
 
 
