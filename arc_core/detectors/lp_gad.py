@@ -20,13 +20,14 @@ from arc_core.progress import Progress, Step, silent
 
 CANDIDATES = 10
 CANDIDATE_SHARE = 0.05  # of a small graph, at most
-CANDIDATES_WORTH = 0.5  # all candidates together, in confirmed anomalies
+CANDIDATES_WORTH = 2  # all candidates together, in confirmed anomalies
+TRAIT_SCALE = 0.2  # traits are many and picked by the marks, so they are easily overfitted
 PREPARED = 0.2  # the share of a run that passes before training
 
 
 @dataclass(frozen=True, eq=False)
 class TrainedResult(Result):
-    """`training` has a record for each kind of node that was trained on; its rows are positions in the graph."""
+    """`training` has a record for each kind of node trained on. Its rows are positions in the graph."""
 
     training: dict[str | None, Record] = field(default_factory=dict)
 
@@ -111,8 +112,9 @@ class LPGAD(ARCPlus):
         level = torch.as_tensor(start.values[group], dtype=torch.float32, device=self.device).log()
         surprises = self.profile.signals.surprises(start.examples).values()
         oddness = torch.stack([level, *(values[group].sqrt() for values in surprises)])
-        chosen, _ = verdicts.telling(traits, normal, anomalous)
-        return torch.cat([verdicts.standardised(oddness).T, traits.read(chosen).T], dim=1)
+        telling = traits.read(verdicts.telling(traits, normal, anomalous)[0])
+        relevance = verdicts.contrast(telling, normal, anomalous)[1][:, :1]
+        return torch.cat([verdicts.standardised(oddness).T, telling.mul_(TRAIT_SCALE * relevance).T], dim=1)
 
 
 def _candidates(start: Result, number: int) -> np.ndarray:
@@ -126,14 +128,14 @@ def _candidates(start: Result, number: int) -> np.ndarray:
 
 
 def _on_scale_of(scores: np.ndarray, logits: Tensor) -> np.ndarray:
-    """The logits, in the same order, with the level and spread of these scores, so that a cut keeps its meaning."""
+    """The logits in their own order, but on the scale of these scores, so that a cut keeps its meaning."""
     levels = np.log(scores)
     deviations = verdicts.standardised(logits).cpu().numpy().astype(float)
     return np.exp(levels.mean() + levels.std() * 4 * np.arcsinh(deviations / 4))
 
 
 def _evidence(start: Result, values: np.ndarray) -> dict[str, np.ndarray]:
-    """ARC+'s parts, rescaled to the new scores. What training on anomalous marks added is put down to them."""
+    """ARC+'s parts, rescaled. What training on anomalous marks added to a score is put down to them."""
     kept = values.copy()
     for group in start.examples.groups:
         if members(group, start.marks.anomalous).any():

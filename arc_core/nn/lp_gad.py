@@ -12,6 +12,7 @@ from arc_core.nn.sparse import degrees_of
 FOLDS = 5
 GATE_WIDTH = 8
 WIDTH = 64
+START_SPREAD = 0.12
 
 
 def normalised_product(adjacency: Tensor, values: Tensor) -> Tensor:
@@ -114,17 +115,24 @@ class HopGate(nn.Module):
 
 
 class Classifier(nn.Module):
-    """The MLP of Eq. 4, and the target network: one hidden layer, and a direct path from the first input."""
+    """The MLP of Eq. 4, and the target network: one hidden layer, and a direct path from the first input.
+
+    The hidden weights are learnt as a change from a random start, so that weight decay cannot empty the layer.
+    """
+
+    start: Tensor
+    offsets: Tensor
 
     def __init__(self, inputs: int, random: torch.Generator) -> None:
         super().__init__()
-        self.hidden = nn.Parameter(torch.randn(inputs, WIDTH, generator=random) / inputs**0.5)
-        self.hidden_bias = nn.Parameter(torch.zeros(WIDTH))
+        self.register_buffer("start", START_SPREAD * torch.randn(inputs, WIDTH, generator=random))
+        self.register_buffer("offsets", START_SPREAD * torch.randn(WIDTH, generator=random))
+        self.hidden = nn.Parameter(torch.zeros(inputs, WIDTH))
         self.output = nn.Parameter(torch.zeros(WIDTH))
         self.direct = nn.Parameter(torch.ones(()))
         self.bias = nn.Parameter(-torch.ones(()))
 
     def forward(self, inputs: Tensor) -> tuple[Tensor, Tensor]:
         """The embeddings Z, and the log-odds of being anomalous."""
-        embeddings = torch.addmm(self.hidden_bias, inputs, self.hidden).relu_()
+        embeddings = torch.addmm(self.offsets, inputs, self.start + self.hidden).relu_()
         return embeddings, embeddings @ self.output + self.direct * inputs[:, 0] + self.bias

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.special import entr
 
 from arc_core.errors import InputError
 from arc_core.nn import lp_gad
@@ -29,9 +30,9 @@ class Recipe:
     alpha: float = 0.3
     temperature: float = 0.1
     epochs: int = 100
-    rate: float = 0.005
-    decay: float = 0.1  # divided by the number of anomalous marks
-    noise: float = 0.7
+    rate: float = 0.01
+    decay: float = 1.5  # divided by the number of anomalous marks
+    noise: float = 0.3
     warm_up: float = 0.3  # the share of the epochs before pseudo-labels count
     pseudo_weight: float = 0.5
     prototypes: bool = True
@@ -97,11 +98,7 @@ class Trainer(nn.Module):
         """`report` gets the share done and the loss. Nothing else leaves the device."""
         recipe = self.recipe
         decayed = [weight for net in (self.attribute, self.target) for weight in (net.hidden, net.output)]
-        free = [
-            weight
-            for net in (self.attribute, self.target)
-            for weight in (net.hidden_bias, net.direct, net.bias)
-        ]
+        free = [weight for net in (self.attribute, self.target) for weight in (net.direct, net.bias)]
         groups: list[dict] = [
             {"params": decayed, "weight_decay": recipe.decay / self.task.evidence},
             {"params": free},
@@ -142,7 +139,9 @@ class Trainer(nn.Module):
         loss = (anomalous + torch.lerp(normal, crowd, CROWD / (CROWD + len(task.normal)))) / 2
         if epoch < self.warm_up:
             return loss
-        return loss + recipe.pseudo_weight * cross_entropy(logits[sampled], labels[sampled])
+        # Less the labels' own entropy, which has no gradient and would only make the reported loss jump.
+        entropy = entr(torch.stack([labels, 1 - labels])[:, sampled].clamp(min=0)).sum(0).mean()
+        return loss + recipe.pseudo_weight * (cross_entropy(logits[sampled], labels[sampled]) - entropy)
 
     @torch.no_grad()
     def logits(self) -> Tensor:
