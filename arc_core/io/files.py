@@ -24,7 +24,7 @@ MAX_BYTES = 4 * 2**30
 MAX_ROWS = 100_000_000
 MAX_NODES = 20_000_000  # as declared by a matrix or a Pajek file
 BLOCK = 2**17
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 UNPACKERS: dict[bytes, Any] = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
 
 
@@ -135,10 +135,10 @@ def as_utf8(file: File, encoding: str | None) -> tuple[File, str]:
     encoding = encoding or chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
     if encoding is None:
         raise InputError(f"{file.name} is not text, nor a known graph format. Export the table as CSV.")
-    if not encoding.startswith("utf-8"):
+    if encoding not in ("ascii", "utf-8", "utf-8-sig"):
         with reading_as(file.name, f"{encoding} text", "Set the encoding."), file.stream() as stream:
             file = File(file.name, pa.transcoding_input_stream(stream, encoding, "utf-8").read())
-    return file, encoding
+    return file, "utf-8" if encoding == "ascii" else encoding
 
 
 def text_of(file: File, encoding: str | None) -> str:

@@ -132,6 +132,12 @@ def test_an_accent_far_down_the_file(read, encoding):
     assert "Zoë" in read(text.encode(encoding)).ids
 
 
+@pytest.mark.parametrize("text", [PLAIN, "payer,payee\n" + "acct-17,acct-203\n" * 50])
+def test_plain_letters_need_no_decoding(read, pairs, text):
+    assert read(text).reading.options.encoding == "utf-8"
+    assert pairs(read(text.encode("utf-16-le"))) == pairs(read(text))
+
+
 def zipped(data):
     with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("inner/edges.csv", data)
