@@ -8,6 +8,11 @@ import numpy as np
 
 from arc_core.errors import InputError
 
+SHOULDER_SHARE = 0.15
+MOST_SHARE = 0.1
+TOLERANCE = 0.05
+FAR_WIDTHS, FAR_SHARE = 2, 0.008
+
 
 def descending(values: np.ndarray) -> np.ndarray:
     """Positions from the highest value down, ties in the graph's order."""
@@ -21,9 +26,19 @@ def descending(values: np.ndarray) -> np.ndarray:
 
 
 def outlier_cut(scores: np.ndarray) -> float:
-    """Tukey's fence, laid out from the upper half of the scores only."""
-    median, upper = np.quantile(scores, [0.5, 0.9])
-    return float(upper + (upper - median))
+    """The lowest score above which there are clearly more nodes than the bulk's own tail would put there.
+
+    On graphs without anomalies the scores fall off about exponentially beyond the bulk, so its width predicts
+    the tail. A few nodes far from the bulk are flagged even when there are no more of them than predicted.
+    """
+    median, shoulder = np.quantile(scores, [0.5, 1 - SHOULDER_SHARE])
+    width = max(shoulder - median, 0.1 * scores.std(), 1e-9)
+    top = np.sort(scores)[::-1][: int(MOST_SHARE * len(scores)) + 2]
+    widths, counts = (top[:-1] - shoulder) / width, np.arange(1, len(top))
+    expected = SHOULDER_SHARE * len(scores) * np.exp(-widths.clip(min=0))
+    surplus = counts >= (1 + TOLERANCE) * expected + 2 * np.sqrt(expected)
+    far = (widths > FAR_WIDTHS) & (counts <= FAR_SHARE * len(scores))
+    return float(top[counts[surplus | far].max(initial=0)])
 
 
 def select(

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from arc_core.detectors.marks import Marks
 from arc_core.detectors.signals import Signals
-from arc_core.detectors.suggestions import typical_rows
+from arc_core.detectors.suggestions import typical_nodes
 from arc_core.detectors.view import Context, View, members
 from arc_core.features import Feature, GraphFeatures
 from arc_core.graph import Graph, Role
@@ -107,11 +107,14 @@ class Profile:
 
     @cached_property
     def suggestions(self) -> list[np.ndarray]:
-        """Typical nodes of each kind."""
+        """Typical nodes of each kind. Nodes count by their links, so the barely active do not set the norm."""
         leading = _leading(self.alignment.values, SUGGESTION_AXES)
-        size = torch.linalg.vector_norm(self.residual.embeddings, dim=1, keepdim=True)
-        points = torch.cat([leading, size], dim=1).cpu().numpy()
-        return [np.arange(len(points))[group][typical_rows(points[group])] for group in self.features.groups]
+        size = torch.linalg.vector_norm(self.residual.embeddings, dim=1)
+        points = torch.cat([leading.T, size[None]]).cpu().double().numpy()
+        weights, everyone = self.graph.degrees + 0.1, np.arange(self.graph.num_nodes)
+        return [
+            everyone[group][typical_nodes(points[:, group], weights[group])] for group in self.features.groups
+        ]
 
     def context(self, marks: Marks) -> Context:
         """The normal marks of each kind, or suggestions for a kind that has none."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,7 +28,6 @@ class Result:
     views: dict[str, View]  # those that have attention; the first is the default
     evidence: dict[str, np.ndarray]  # each source's part in each node's score
     values: np.ndarray
-    automatic: Callable[[np.ndarray], float] = flagging.outlier_cut  # from the scores to the automatic cut
     provisional: tuple[str, ...] = ()  # nodes that stood in for anomalous marks; never the analyst's own
 
     @property
@@ -83,7 +81,7 @@ class Result:
     @cached_property
     def cut(self) -> float:
         """The score above which `flagged()` flags a node when it is given no other rule."""
-        return self.automatic(self.values)
+        return flagging.outlier_cut(self.values)
 
     def table(self, positions: np.ndarray | None = None) -> pd.DataFrame:
         """Node, score, rank and percentile of these positions; by default of all, most anomalous first."""

@@ -24,6 +24,7 @@ REACH = 1.0  # of a view's total variance
 RIDGE = 0.1
 DEGREE_DISCOUNT = 0.5
 TRUSTED_WIDTH = 8  # a view with this many columns counts half
+TRUSTED_AFFINITY_WIDTH = 32  # a likeness in few columns is easily chance
 SMALL_GROUP_PAIRS = 10  # damps the clustering of nodes with few neighbours
 
 
@@ -54,7 +55,8 @@ class Signals:
         widths = {name: view.embeddings.shape[1] for name, view in self.views.items()}
         self.trust = {name: width / (width + TRUSTED_WIDTH) for name, width in widths.items()}
         self.trust |= dict.fromkeys(self._fixed, 1.0)
-        self.trust |= {name: found.trust for name, found in self.affinities.items()}
+        detail = profile.attributes.shape[1] / (profile.attributes.shape[1] + TRUSTED_AFFINITY_WIDTH)
+        self.trust |= {name: detail * found.trust for name, found in self.affinities.items()}
 
         self._typical = Context(self.groups, profile.suggestions)
         self.typical_drifts = {name: view.drift(self._typical) for name, view in self.views.items()}

@@ -8,28 +8,32 @@ COUNT = 10
 TYPICAL_SHARE = 0.95
 
 
-def typical_rows(points: np.ndarray) -> np.ndarray:
-    """Rows that stand for the bulk of the points, the most central first.
+def typical_nodes(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """From axes x nodes, the nodes that stand for the weighted bulk, the most central first.
 
-    The outermost are dropped, the rest is halved again and again along its widest axis, and each cell
-    gives the row nearest to its mean. Nothing is random, so the order of the rows does not matter.
+    The outermost are dropped, the heaviest cell is halved again and again along its widest axis, and each
+    cell gives the node nearest to its mean. Nothing is random, so the order of the nodes does not matter.
     """
-    remoteness = _distances(points)
-    cells = [np.flatnonzero(remoteness <= np.quantile(remoteness, TYPICAL_SHARE) * (1 + 1e-4))]
+    remoteness = _squared_offsets(points, weights).sum(0)
+    order = remoteness.argsort()
+    reached = np.cumsum(weights[order])
+    bound = remoteness[order[np.searchsorted(reached, TYPICAL_SHARE * reached[-1])]]
+    cells = [np.flatnonzero(remoteness <= bound * (1 + 1e-4))]
     whole: list[np.ndarray] = []
-    while cells and len(cells) + len(whole) < min(COUNT, max(1, len(points) // 3)):
-        cell = cells.pop(int(np.argmax([len(cell) for cell in cells])))
-        spread = points[cell].var(0, dtype=float)
-        if spread.max(initial=0) < 1e-9:
+    while cells and len(cells) + len(whole) < min(COUNT, max(1, len(weights) // 3)):
+        cell = cells.pop(int(np.argmax([weights[cell].sum() for cell in cells])))
+        inside, weight = points.take(cell, axis=1), weights[cell] / weights[cell].sum()
+        spread = _squared_offsets(inside, weight) @ weight
+        if spread.max() < 1e-9:
             whole.append(cell)
             continue
-        along = points[cell, spread.argmax()]
-        above = along > along.mean(dtype=float)
+        along = inside[spread.argmax()]
+        above = along > along @ weight
         cells += [cell[above], cell[~above]]
-    rows = np.array([cell[_distances(points[cell]).argmin()] for cell in cells + whole])
+    offsets = (_squared_offsets(points.take(cell, axis=1), weights[cell]).sum(0) for cell in cells + whole)
+    rows = np.array([cell[offset.argmin()] for cell, offset in zip(cells + whole, offsets, strict=True)])
     return rows[remoteness[rows].argsort()]
 
 
-def _distances(points: np.ndarray) -> np.ndarray:
-    centred = points - points.mean(0, dtype=float).astype(points.dtype)
-    return np.einsum("ij,ij->i", centred, centred)
+def _squared_offsets(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return np.square(points - (points @ weights / weights.sum())[:, None])

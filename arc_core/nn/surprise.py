@@ -9,7 +9,7 @@ from torch import Tensor
 
 from arc_core.features import Rows
 
-FAR_OUT, MAX_EXCESS, EXCESS_WEIGHT = 4, 10, 3  # in standard deviations
+FAR_OUT, MAX_EXCESS, EXCESS_WEIGHT = 2.5, 20, 1.5  # in standard deviations
 KNOTS = 1024
 FINE = 1024  # whole-number weights add up alike in any order, as a GPU needs
 
