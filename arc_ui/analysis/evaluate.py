@@ -152,4 +152,6 @@ def context_sizes(findings: Findings, planted: bool) -> None:
 
 
 def _rates(found: Assessment) -> dict[str, float | None]:
-    return dict(zip(MEANINGS, (found.auroc, found.auprc, found.precision, found.recall), strict=True))
+    """Rounded here, as Python and the browser round halves differently."""
+    rates = found.auroc, found.auprc, found.precision, found.recall
+    return {name: rate and round(rate, 1) for name, rate in zip(MEANINGS, rates, strict=True)}

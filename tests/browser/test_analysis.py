@@ -48,7 +48,7 @@ def test_a_node_chosen_in_a_figure_or_table_is_selected_everywhere(tab):
     expect(selection(tab.go("Features"))).to_contain_text(node)
 
     table = tab.go("Export").page.locator(".st-key-flagged")
-    for rank, y in ((2, 140), (1, 70)):
+    for rank, y in ((2, 83), (1, 50)):
         table.click(position={"x": 130, "y": y})
         expect(selection(tab.settle())).to_contain_text(f"rank {rank}")
 
@@ -98,3 +98,10 @@ def test_ids_are_literal_text_in_figures(tab, tmp_path):
     row = heatmap.locator(".ytick text").all_text_contents().index("<img src=x>")
     click_middle(tab, heatmap.locator(".point").nth(2 * row))
     expect(selection(tab)).to_contain_text("<img src=x>")
+
+
+def test_tables_offer_no_unguarded_csv_of_their_own(tab):
+    table = tab.open("/export?sample=payments").page.locator(".st-key-flagged")
+    table.hover()
+    expect(table.get_by_role("button", name="Search")).to_be_visible()
+    expect(table.get_by_role("button", name="CSV")).to_have_count(0)

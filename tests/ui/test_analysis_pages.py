@@ -116,7 +116,7 @@ def test_a_comparison_is_kept_and_says_when_it_is_outdated(visit, findings):
     scores = arc_core.ARC().fit(findings.graph).score(NORMAL).scores[judged.index]
     table = app.dataframe[0].value.set_index("Detector")
     assert table.index.tolist() == ["ARC+", "ARC", "LP-GAD"]
-    assert table.loc["ARC", "AUROC"] == pytest.approx(100 * roc_auc_score(judged, scores), abs=0.01)
+    assert table.loc["ARC", "AUROC"] == pytest.approx(100 * roc_auc_score(judged, scores), abs=0.06)
     assert not any("have changed" in caption.value for caption in app.caption)
     findings.case.update(cut=Cut(top=10))
     assert any("have changed" in caption.value for caption in app.run().caption)
