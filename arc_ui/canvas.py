@@ -35,6 +35,7 @@ def graph_canvas(
     node = selected_node(findings) if node is None else node
     scene = scene or findings.scene(node, steady=st.session_state.get("pointing", False))
     selected = scene.ids.get_loc(node) if node in scene.ids else None
+    kinds = findings.graph.kinds if feature is None else None
     missed = st.session_state.pop("not_found", None) if marking else None
     data = {
         "name": scene.fingerprint,
@@ -44,6 +45,7 @@ def graph_canvas(
         "status": _packed(_status(findings, scene, group, plain=feature is not None), "u1"),
         "selected": selected,
         "links": _packed(np.empty(0) if selected is None else scene.links_of(selected)[:OWN_LINKS], "<u4"),
+        "faint": [] if kinds is None else [kind for kind in kinds.categories if kind != findings.kind],
         "found": missed is None,
         "remark": _remark(findings, scene) if missed is None else f"No node's id contains “{missed}”.",
     }

@@ -24,7 +24,7 @@ def comparison(findings: Findings, node: str) -> pd.DataFrame:
     measured = [feature for feature in features.table if feature.column not in worded]
     for feature in measured + features.activity + features.structure:
         rows.append([feature.name, *(_typical(feature, nodes) for nodes in sets)])
-    return pd.DataFrame(rows, columns=["Feature", "This node", "Neighbours", "Normal"])
+    return pd.DataFrame(rows, columns=["Feature", "Node", "Neighbours", "Normal"])
 
 
 def edge_rows(graph: Graph, node: str) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -107,16 +107,11 @@ class Findings:
 
     @cached_property
     def suggestions(self) -> list[str]:
-        """The typical nodes that stand in for normal marks."""
-        result = self.result
-        return self.graph.ids[np.setdiff1d(result.examples.positions, result.marks.normal)].tolist()
-
-    @property
-    def suggestions_of_kind(self) -> list[str]:
-        graph = self.graph
-        if graph.kinds is None:
-            return self.suggestions
-        return [node for node in self.suggestions if graph.kinds[graph.ids.get_loc(node)] == self.kind]
+        """The typical nodes that stand in for normal marks, while the ranked kind has none."""
+        suggested = np.setdiff1d(self.result.examples.positions, self.result.marks.normal)
+        if (kinds := self.graph.kinds) is not None:
+            suggested = suggested[kinds[suggested] == self.kind]
+        return self.graph.ids[suggested].tolist()
 
     @cached_property
     def candidates(self) -> list[str]:
@@ -144,11 +139,12 @@ class Findings:
     def heat(self, positions: np.ndarray) -> np.ndarray:
         """Scores for colouring: 0 for the lower three quarters, 0.6 at the cut, 1 at the top."""
         values, order = self.result.values, self.order
-        last_flagged = min(max(len(self.flagged) - 1, 1), len(order) // 8)
-        anchors = values[order[[max(len(order) // 4, 1) % len(order), last_flagged, 0]]]
-        if anchors[0] == anchors[2]:
+        cut = min(max(len(self.flagged) - 1, 1), len(order) // 8)
+        # Anchored at ranks, so that a few extreme scores do not wash out the rest.
+        anchors = values[order.take([max(len(order) // 4, 1), cut, cut // 2, cut // 8], mode="clip")]
+        if anchors[0] == anchors[-1]:
             return np.zeros(len(positions))
-        return np.interp(values[positions], anchors, [0, 0.6, 1])
+        return np.interp(values[positions], anchors, [0, 0.6, 0.8, 1])
 
     def scene(self, node: str | None = None, *, steady: bool = False) -> Scene:
         """What to draw of the graph, `node` included. If `steady`, a new ranking does not move it."""

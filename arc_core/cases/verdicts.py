@@ -40,10 +40,6 @@ class Verdicts:
     def dismissed(self) -> list[str]:
         return self._having(Verdict.DISMISSED)
 
-    @property
-    def last_step(self) -> pd.DataFrame:
-        return self.log[self.log["step"] == self.log["step"].max()]
-
     @cached_property
     def reviews(self) -> tuple[int, int]:
         """How many of the nodes that were judged in review are anomalous, and how many were judged."""

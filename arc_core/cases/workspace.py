@@ -76,8 +76,8 @@ class Workspace:
         progress(Step("Copying the files into the case", 0))
         with self._lock, self.case.changing_data(files.listed(), options) as data:
             successor = Workspace(self.case, data, progress)
-        self.case.update(trained_on=None, sample=None)
         self.close()
+        self.case.update(trained_on=None, sample=None)
         return successor
 
     def replace_data(self, files: Files, progress: Progress = silent) -> Workspace:

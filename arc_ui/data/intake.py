@@ -49,6 +49,8 @@ def new_case(place: DeltaGenerator) -> None:
         )
         st.session_state["draft"] = draft
     if not files.edges:
+        if names:
+            st.info("A new case needs an edge list too. For an open case, use **Add or replace files**.")
         return
     with place:
         if draft.attempt:

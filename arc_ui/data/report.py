@@ -27,7 +27,7 @@ def report(workspace: Workspace) -> None:
                 ("Rows read", reading.rows_read),
             ]:
                 st.metric(name, f"{count:,}")
-            with st.popover("Replace the data"), st.container(width=420, gap="xsmall"):
+            with st.popover("Add or replace files"), st.container(width=420, gap="xsmall"):
                 replace_files(workspace)
             if st.button("Explore", type="primary", icon=":material/arrow_forward:", icon_position="right"):
                 st.switch_page(page("explore"))
@@ -85,9 +85,7 @@ def _events(workspace: Workspace, reading: Reading) -> list[str]:
     lines = [f"{what}: **{count:,}**" for what, count in counts if count]
     if len(edge_files) > 1:
         lines.append(f"{counted(len(edge_files), 'edge file')}, read as one: {', '.join(edge_files)}")
-    if reading.left_out:
-        columns = ", ".join(
-            f"**{literal(each.column)}** ({literal(each.reason)})" for each in reading.left_out
-        )
-        lines.append(f"Not used as features: {columns}")
+    for reason in dict.fromkeys(each.reason for each in reading.left_out):
+        columns = [f"**{literal(each.column)}**" for each in reading.left_out if each.reason == reason]
+        lines.append(f"Not used as a feature ({literal(reason)}): {', '.join(columns)}")
     return lines

@@ -56,7 +56,7 @@ def reasons(findings: Findings, node: str) -> None:
 
 
 def values(findings: Findings, node: str) -> None:
-    st.caption("Beside it, what is typical of its neighbours and of the normal examples.")
+    st.caption("Against its typical neighbour and normal example.")
     st.html(comparison(findings, node).to_html(index=False, border=0, classes="arc-values", escape=True))
 
 

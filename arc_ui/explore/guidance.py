@@ -16,7 +16,7 @@ def guidance(findings: Findings) -> None:
             training_bar(findings)
         elif doubtful := findings.result.doubtful:
             _doubts(findings, doubtful)
-        elif suggested := findings.suggestions_of_kind:
+        elif suggested := findings.suggestions:
             _suggestions(findings, suggested)
         else:
             _basis(findings)

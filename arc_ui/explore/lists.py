@@ -113,7 +113,6 @@ def _page(count: int, name: str) -> slice:
 def _rows(findings: Findings, positions: np.ndarray) -> list[dict[str, Any]]:
     result, verdicts = findings.result, findings.verdicts
     table = result.table(positions)
-    low, high = result.values[findings.order[[-1, 0]]]
     flagged = np.isin(positions, findings.flagged_positions)
     tags = {
         "new": set(findings.newly_flagged),
@@ -121,7 +120,14 @@ def _rows(findings: Findings, positions: np.ndarray) -> list[dict[str, Any]]:
         "suggested normal": set(findings.suggestions),
         "provisional": set(findings.candidates),
     }
-    columns = table["node"], table["rank"], table["percentile"], table["score"], flagged
+    columns = (
+        table["node"],
+        table["rank"],
+        table["percentile"],
+        table["score"],
+        findings.heat(positions),
+        flagged,
+    )
     return [
         {
             "nodes": [node],
@@ -130,11 +136,11 @@ def _rows(findings: Findings, positions: np.ndarray) -> list[dict[str, Any]]:
             "rank": f"{rank:,}",
             "percentile": percentile_text(percentile),
             "score": f"{score:.4g}",
-            "bar": float((score - low) / ((high - low) or 1)),
+            "bar": float(heat),
             "flagged": bool(is_flagged),
             "verdict": verdict,
         }
-        for node, rank, percentile, score, is_flagged, verdict, note in zip(
+        for node, rank, percentile, score, heat, is_flagged, verdict, note in zip(
             *columns, verdicts.of(table.index), verdicts.notes(table.index), strict=True
         )
     ]

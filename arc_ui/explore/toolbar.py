@@ -51,7 +51,9 @@ def marks_panel(findings: Findings) -> None:
         st.file_uploader("Or upload a list", key=f"id_file_{st.session_state.get('lists_read', 0)}")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.segmented_control("As", list(_PASTED_AS), default="Normal", required=True, key="pasted_as")
-            st.form_submit_button("Mark them", type="primary", on_click=guarded(_mark_many), args=[findings])
+            st.form_submit_button(
+                "Mark them", type="primary", size="medium", on_click=guarded(_mark_many), args=[findings]
+            )
     cleared = dict.fromkeys(verdicts.normal + verdicts.anomalous, Verdict.NONE)
     st.button(
         "Remove all marks",

@@ -24,6 +24,14 @@ function legendItems({ palette, status, data }) {
     }
   });
   const items = [[element("span", "", data.low), scale, element("span", "", data.high)]];
+  for (const kind of data.faint) {
+    const dot = swatch(10, (pen) => {
+      Object.assign(pen, { fillStyle: palette.quiet, globalAlpha: 0.45 });
+      pen.arc(5, 8, 3, 0, TURN);
+      pen.fill();
+    });
+    items.push([dot, element("span", "", kind)]);
+  }
   for (const [name, glyph, mask] of GLYPHS) {
     if (!status.some((bits) => (bits & mask) === glyph)) continue;
     const picture = swatch(16, (pen) => drawGlyph(pen, palette, 8, 8, 4, glyph, palette.ramp[SHADES - 5]));

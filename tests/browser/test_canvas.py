@@ -4,6 +4,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from arc_core.scene import MAX_NODES
+
 pytestmark = pytest.mark.browser
 
 
@@ -113,3 +115,23 @@ def test_a_group_is_judged_as_one(explore):
     group.locator(".main").click()
     tab.settle().page.locator(".st-key-dossier").get_by_role("button", name="Anomalous").first.click()
     assert tab.settle().case.verdicts.reviews == (size, size)
+
+
+def test_a_large_graph_is_drawn_in_part_and_search_reaches_the_rest(tab, tmp_path):
+    size = MAX_NODES + 1
+    rows = (f"n{node},n{(node * node + 1) % size}\n" for node in range(size))
+    (tmp_path / "large.csv").write_text("source,target\n" + "".join(rows))
+    page = tab.open().upload(tmp_path / "large.csv").go("Explore").page
+    expect(page.locator(".remark")).to_contain_text(f"of {size:,} nodes")
+    drawn, nodes = tab.settle().view("view.scene.ids"), tab.central_nodes(3)
+    for node in nodes:
+        page.mouse.click(*tab.point(node))
+        assert tab.settle().view("view.scene.ids") == drawn  # it holds still under the pointer
+    assert tab.case.verdicts.normal == sorted(nodes)
+
+    hidden = min({f"n{node}" for node in range(size)} - set(drawn))
+    page.get_by_placeholder("Find a node").fill(hidden)
+    page.keyboard.press("Enter")
+    expect(page.locator(".st-key-dossier h3")).to_have_text(hidden)
+    assert tab.settle().view("view.scene.ids[view.selected]") == hidden
+    assert set(nodes) <= set(tab.view("view.scene.ids"))

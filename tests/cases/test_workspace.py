@@ -83,7 +83,7 @@ def test_only_the_chosen_kind_is_flagged():
     for kind, expected in [(None, "reviewer"), ("product", "product")]:
         workspace.case.update(kind=kind, cut=Cut(top=5))
         findings = workspace.findings()
-        nodes = [*findings.flagged["node"], findings.next_to_review(), *findings.suggestions_of_kind]
+        nodes = [*findings.flagged["node"], findings.next_to_review(), *findings.suggestions]
         assert {node.split("-")[0] for node in nodes} == {expected}
 
 
