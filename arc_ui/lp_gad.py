@@ -76,7 +76,7 @@ def training_views(findings: Findings) -> None:
     with right:
         heading(
             "Nodes around the two prototypes",
-            "Each star is the average of one kind of example; nodes above the line are nearer the anomalous one.",
+            "Stars are the average normal and anomalous example; above the line, the anomalous is nearer.",
             "The cosine between a node's embedding in the target network and each prototype (Eq. 6)."
             + sample,
         )

@@ -78,15 +78,13 @@ class LPGAD(ARCPlus):
             training[None if kinds is None else kinds[rows[0]]] = replace(record, rows=rows)
             provisional += profile.graph.ids[candidates].tolist()
 
-        return TrainedResult(
-            **{each.name: getattr(start, each.name) for each in fields(start)}
-            | {
-                "detector": "LP-GAD",
-                "values": values,
-                "evidence": _evidence(start, values),
-                "provisional": tuple(provisional),
-                "training": training,
-            }
+        return replace(
+            TrainedResult(**{each.name: getattr(start, each.name) for each in fields(start)}),
+            detector="LP-GAD",
+            values=values,
+            evidence=_evidence(start, values),
+            provisional=tuple(provisional),
+            training=training,
         )
 
     def _task(self, start: Result, number: int, candidates: np.ndarray, influence: Tensor) -> Task:

@@ -117,7 +117,7 @@ class HopGate(nn.Module):
 class Classifier(nn.Module):
     """The MLP of Eq. 4, and the target network: one hidden layer, and a direct path from the first input.
 
-    The hidden weights are learnt as a change from a random start, so that weight decay cannot empty the layer.
+    The hidden weights are learnt as a change from a random start, so weight decay cannot empty the layer.
     """
 
     start: Tensor

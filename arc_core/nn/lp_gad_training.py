@@ -16,11 +16,10 @@ from torch.special import entr
 from arc_core.errors import InputError
 from arc_core.nn import lp_gad
 from arc_core.nn.chunks import chunks
-from arc_core.nn.verdicts import CROWD
 
 MARK_ROWS, SAMPLED_ROWS = 128, 512  # an epoch sees this many marks of each class, and of all nodes
 NOISE_ROWS = 4099  # a prime, so that a mark meets other noise in each epoch
-REPORT_EVERY = 10
+REPORT_EVERY = 5
 RECORDED_ROWS = 2000
 
 
@@ -131,12 +130,12 @@ class Trainer(nn.Module):
                 assigned = lp_gad.assign(embeddings, centres, recipe.temperature)
                 labels = lp_gad.refine(labels, assigned, gamma, known)
 
-        # Most nodes are normal, so the sample counts as a few more normal marks.
+        # Most nodes are normal, so the sample makes up half of the normal class.
         errors = cross_entropy(
             torch.stack([structural, attribute, logits]), known.nan_to_num(0).expand(3, -1), reduction="none"
         )
         normal, anomalous, crowd = (part.mean() for part in errors.sum(0).split(sizes))
-        loss = (anomalous + torch.lerp(normal, crowd, CROWD / (CROWD + len(task.normal)))) / 2
+        loss = anomalous / 2 + (normal + crowd) / 4
         if epoch < self.warm_up:
             return loss
         # Less the labels' own entropy, which has no gradient and would only make the reported loss jump.
