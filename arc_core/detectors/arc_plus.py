@@ -11,8 +11,12 @@ from arc_core.detectors.profile import Profile
 from arc_core.detectors.result import Result
 from arc_core.detectors.view import within
 from arc_core.nn import verdicts
+from arc_core.nn.ferns import fern_votes
 from arc_core.nn.fusion import SIGNALS
 from arc_core.progress import Progress, Step
+
+FERN_SHARE = 0.5  # of the score, given many anomalous marks
+FERN_DOUBT = 5  # with this many, half of that
 
 
 class ARCPlus(Detector):
@@ -91,6 +95,10 @@ class ARCPlus(Detector):
             }
             weights = verdicts.combine(opinions, normal, anomalous)
             parts = torch.stack([weights[name] * opinion for name, opinion in opinions.items()])
+            if len(normal):
+                votes = verdicts.standardised(fern_votes(seen, normal, anomalous, self.seed))
+                share = FERN_SHARE * len(anomalous) / (len(anomalous) + FERN_DOUBT)
+                parts = torch.cat([(1 - share) * parts, share * votes[None]])
             # Back on the label-free scale, so that a score cut keeps its meaning.
             scores[group] = (level.mean() + level.std(correction=0) * 4 * torch.asinh(parts.sum(0) / 4)).exp()
             raising = parts.clamp(min=0)

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from arc_core.detectors.profile import Profile
 
 TYPICAL_MARKS = 6  # the suggested typical nodes together weigh as much as this many normal marks
-REACH = 1.0  # of a view's total variance
 RIDGE = 0.1
 DEGREE_DISCOUNT = 0.5
 TRUSTED_WIDTH = 8  # a view with this many columns counts half
@@ -43,8 +42,9 @@ class Signals:
         self.affinities = _affinities(profile)
         self.views = {"residual": profile.residual}
         for name, embeddings in _embeddings(profile).items():
-            if embeddings.shape[1] and (variance := float(embeddings.square().mean(0).sum())) > 1e-9:
-                self.views[name] = View(embeddings, NearestAttention(REACH * variance))
+            sizes = torch.linalg.vector_norm(embeddings, dim=1)
+            if (size := float(sizes.mean())) > 1e-5:
+                self.views[name] = View(embeddings, NearestAttention(reach=size**2))
 
         degrees, triangles = (feature.values for feature in profile.features.structure[:2])
         cohesion = triangles / (degrees * (degrees - 1) / 2 + SMALL_GROUP_PAIRS)

@@ -11,7 +11,7 @@ from arc_core.features.feature import Feature, Unit
 Rows = slice | np.ndarray
 
 # A column that is nearly always the same must not have its few other values blown up.
-LEAST_SPREAD = {Unit.YES_NO: 1.0, Unit.SHARE: 0.15, Unit.COUNT: 0.4}
+LEAST_SPREAD = {Unit.YES_NO: 1.0, Unit.SHARE: 0.25, Unit.COUNT: 0.7}
 LEAST_SQUASHED_SPREAD = 0.8
 STEADY_SUPPORT = 4  # a statistic over this many rows counts half as much, in variance, as one over very many
 

@@ -12,6 +12,7 @@ from arc_core.graph import Graph, Role
 MAX_NARROW_CATEGORIES = 24
 MAX_NARROW_ATTRIBUTES = 128
 MAX_WORDS = 5_000
+SPARSE_SHARE = 0.3  # many columns that are no fuller than this are a bag of words, or like one
 
 
 def table_features(graph: Graph) -> tuple[list[Feature], Terms | None]:
@@ -19,8 +20,16 @@ def table_features(graph: Graph) -> tuple[list[Feature], Terms | None]:
     table = graph.nodes
     features: list[Feature] = []
     wide: list[Terms] = []
-    for name in table.columns(Role.NUMBER):
-        features += _with_gaps(name, table.frame[name].to_numpy(float, na_value=np.nan), Unit.NUMBER)
+    numbers = {
+        name: table.frame[name].to_numpy(float, na_value=np.nan) for name in table.columns(Role.NUMBER)
+    }
+    rare = [
+        name for name, values in numbers.items() if np.count_nonzero(values) <= SPARSE_SHARE * len(values)
+    ]
+    if len(rare) > MAX_NARROW_ATTRIBUTES:
+        wide.append(_sparse_numbers({name: numbers.pop(name) for name in rare}))
+    for name, values in numbers.items():
+        features += _with_gaps(name, values, Unit.NUMBER)
     for name in table.columns(Role.DATE):
         features += _with_gaps(name, days(table.frame[name]), Unit.DATE)
     for name in table.columns(Role.CATEGORY):
@@ -59,6 +68,18 @@ def _with_gaps(name: str, values: np.ndarray, unit: Unit) -> list[Feature]:
         unit = Unit.YES_NO
     gaps = [Feature(f"{name} is empty", missing, Unit.YES_NO, name)] if missing.any() else []
     return [Feature(name, values, unit, name), *gaps]
+
+
+def _sparse_numbers(columns: dict[str, np.ndarray]) -> Terms:
+    """Each column is divided by its largest value, which takes away its unit and keeps its zeros."""
+    rows = [np.flatnonzero(np.nan_to_num(values)) for values in columns.values()]
+    cells = [values[filled] for values, filled in zip(columns.values(), rows, strict=True)]
+    scaled = np.concatenate(
+        [values / np.abs(values).max(initial=1e-300) for values in cells], dtype=np.float32
+    )
+    shape = len(next(iter(columns.values()))), len(columns)
+    matrix = sparse.csc_array((scaled, np.concatenate(rows), np.cumsum([0, *map(len, rows)])), shape=shape)
+    return Terms(list(columns), matrix.tocsr())
 
 
 def _words(name: str, text: pd.Series) -> list[Terms]:

@@ -73,3 +73,15 @@ def test_each_kind_of_node_is_scaled_apart():
 )
 def test_values_are_shown_in_their_unit(unit, value, text):
     assert Feature("a", np.zeros(1), unit).show(value) == text
+
+
+def test_many_mostly_zero_columns_stay_sparse():
+    counts = np.eye(200) * np.arange(1, 201)
+    nodes = {f"word {number:03}": column for number, column in enumerate(counts.T)} | {
+        "age": np.arange(200.0)
+    }
+    features, terms = table_features(graph_of([(0, 199)], nodes=nodes))
+    assert [feature.name for feature in features] == ["age"]
+    assert terms.names[7] == "word 007"
+    assert terms.values.nnz == 200
+    assert (terms.values.toarray() == np.eye(200)).all()
