@@ -15,7 +15,7 @@ def guidance(findings: Findings) -> None:
         if findings.settings.detector == LP_GAD:
             training_bar(findings)
         elif doubtful := findings.result.doubtful:
-            _doubts(findings, doubtful)
+            _doubts(findings, sorted(doubtful, key=findings.result.ranks.__getitem__))
         elif suggested := findings.suggestions:
             _suggestions(findings, suggested)
         else:
@@ -33,7 +33,7 @@ def _suggestions(findings: Findings, suggested: list[str]) -> None:
 
 
 def _doubts(findings: Findings, doubtful: list[str]) -> None:
-    others = f" So do {counted(len(doubtful) - 1, 'other mark')}." if len(doubtful) > 1 else ""
+    others = f" {counted(len(doubtful) - 1, 'other mark')} to check." if len(doubtful) > 1 else ""
     st.markdown(
         f":orange-badge[Check] {literal(doubtful[0])} is marked normal but looks anomalous, "
         f"which can hide nodes like it.{others}"

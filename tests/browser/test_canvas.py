@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from arc_core.cases import Cut
 from arc_core.scene import MAX_NODES
 
 pytestmark = pytest.mark.browser
@@ -109,6 +110,7 @@ def test_review_by_keys_and_marks_from_the_table(explore):
 
 def test_a_group_is_judged_as_one(explore):
     tab, page = explore, explore.page
+    tab.case.update(cut=Cut(top=60))
     page.get_by_role("tab", name="Groups").click()
     group = page.locator(".ranking li", has_text="Group of").first
     size = int(group.locator(".name").inner_text().split()[-1])
