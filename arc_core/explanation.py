@@ -59,21 +59,11 @@ class _Comparison:
     def __init__(self, result: Result, group: Rows, examples: np.ndarray) -> None:
         self.result, self.graph, self.examples = result, result.graph, examples
         features = result.profile.features
-        self.features = features.named
-        self.views = ["attributes"] * len(features.table) + ["activity"] * len(features.activity)
-        self.views += ["structure"] * len(features.structure)
-        self.views += ["attributes"] * (len(self.features) - len(self.views))
+        self.features, self.views = list(features.named), list(features.named.values())
         self.yes_no = np.array([feature.unit is Unit.YES_NO for feature in self.features])
         # ARC has one view, so only what went into it can be a reason.
-        inputs = set(result.profile.inputs)
-        self.seen = np.array(
-            [
-                view in result.evidence
-                or feature in inputs
-                or (feature.column is None and view == "attributes")
-                for feature, view in zip(self.features, self.views, strict=True)
-            ]
-        )
+        inputs, views = set(result.profile.inputs), {"attributes", *result.evidence}
+        self.seen = np.array([view in views or feature in inputs for feature, view in features.named.items()])
         everyone = np.arange(self.graph.num_nodes)[group]
         self.sample = everyone[:: -(-len(everyone) // SAMPLE)]
         self.ranges: dict[str, str] = {}
@@ -105,16 +95,16 @@ class _Comparison:
         own, normal = self._scaled(positions), self._scaled(self.examples)
         gaps = own - np.median(normal, axis=0)
         # A yes or no is centred on its frequency: the further from zero, the rarer the answer.
-        rarity = np.sqrt(-2 * np.log((1 - np.abs(own[:, self.yes_no])).clip(1e-6, 1)))
-        strengths = np.abs(gaps)
-        strengths[:, self.yes_no] = rarity
+        seldom = np.sqrt(-2 * np.log((1 - np.abs(own[:, self.yes_no])).clip(1e-6, 1)))
+        strengths = np.abs(gaps) * self._rarity(own)
+        strengths[:, self.yes_no] = seldom
         usual = (own >= normal.min(0) - 1e-6) & (own <= normal.max(0) + 1e-6)
         strengths[usual] *= WITHIN_NORMAL_RANGE
 
         if self.graph.kinds is None and (count := len(self.result.profile.features.table)):
             typical = np.sqrt(np.mean(self._gaps_to_neighbours(self.sample, count) ** 2, axis=0))
             apart = np.abs(self._gaps_to_neighbours(positions, count)) / np.maximum(typical, 0.3)
-            strengths[:, :count] = np.maximum(strengths[:, :count], 0.8 * apart)
+            strengths[:, :count] = np.maximum(strengths[:, :count], 0.7 * apart)
         if "verdicts" in shares and len(odd := self.result.marks.anomalous):
             lean = np.median(self._scaled(odd), axis=0) - np.median(normal, axis=0)
             strengths += shares["verdicts"][:, None] * np.sqrt(np.maximum(gaps * lean, 0))
@@ -124,6 +114,14 @@ class _Comparison:
             known = ~np.isnan(feature.values[positions])
             strengths[:, number] *= known * feature.plainness * (1 + shares.get(view, absent) / 2)
         return strengths * self.seen
+
+    def _rarity(self, scaled: np.ndarray) -> np.ndarray:
+        """1 for a value that one node in thirty goes beyond, more for a rarer one: scaling flattens the extremes."""
+        beyond = np.empty_like(scaled)
+        for number, sample in enumerate(np.sort(self._scaled(self.sample).T)):
+            below, up_to = (np.searchsorted(sample, scaled[:, number], side) for side in ("left", "right"))
+            beyond[:, number] = np.minimum(up_to, len(sample) - below)
+        return np.sqrt(np.log((len(self.sample) + 2) / (beyond + 1)) / np.log(30))
 
     def _gaps_to_neighbours(self, positions: np.ndarray, count: int) -> np.ndarray:
         """In the first `count` features, damped for nodes with few neighbours."""
@@ -192,7 +190,8 @@ class _Comparison:
         around = self.graph.neighbours(position)
         if "verdicts" not in shares or not len(known := np.intersect1d(around, self.result.marks.anomalous)):
             return []
-        text = f"Neighbours marked anomalous: {len(known):,} of {len(around):,} ({_listed(list(self.graph.ids[known]))})."
+        names = _listed(list(self.graph.ids[known]))
+        text = f"Neighbours marked anomalous: {len(known):,} of {len(around):,} ({names})."
         chance = min(1, len(self.result.marks.anomalous) / self.graph.num_nodes * len(around) / len(known))
         strength = np.sqrt(-2 * len(known) * np.log(chance)) * (0.5 + shares["verdicts"] / 2)
         return [Reason(text, "neighbours marked anomalous", None, "verdicts", float(strength))]

@@ -10,7 +10,7 @@ from arc_core.errors import InputError
 
 SHOULDER_SHARE = 0.15
 MOST_SHARE = 0.1
-TOLERANCE = 0.05
+TOLERANCE = 0.25  # the least at which no generated graph without anomalies had over 1% flagged
 FAR_WIDTHS, FAR_SHARE = 2, 0.008
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -35,17 +36,16 @@ class GraphFeatures:
         return structure_features(self.graph)
 
     @cached_property
-    def named(self) -> list[Feature]:
-        """All that can be put to the analyst in words."""
-        named = self.table + self.activity + self.structure
-        if self.terms is not None:
-            terms = self.terms.values
-            counts = np.diff(terms.indptr)
-            holders = np.bincount(terms.indices, minlength=terms.shape[1]).clip(min=1)
-            rarest = np.exp(ratio((terms != 0) @ np.log(holders), counts))
-            named.append(Feature("words and categories it has", counts, Unit.COUNT))
-            named.append(Feature("nodes that share its typical word or category", rarest, Unit.COUNT))
-        return named
+    def named(self) -> dict[Feature, str]:
+        """All that can be put to the analyst in words, the table first, and the view that each belongs to."""
+        degrees, triangles = (feature.values for feature in self.structure[:2])
+        shared = ratio(2 * triangles, degrees)
+        closeness = Feature("contacts it shares with an average neighbour", shared, plainness=1.3)
+        return (
+            dict.fromkeys(self.table + (self.terms.summary() if self.terms else []), "attributes")
+            | dict.fromkeys(self.activity, "activity")
+            | dict.fromkeys([*self.structure, closeness], "structure")
+        )
 
     @cached_property
     def groups(self) -> list[Rows]:
@@ -54,5 +54,5 @@ class GraphFeatures:
             return [slice(None)]
         return [np.flatnonzero(kinds.codes == code) for code in np.unique(kinds.codes)]
 
-    def scaled(self, features: list[Feature]) -> np.ndarray:
-        return scale(features, self.groups, self.graph.num_nodes)
+    def scaled(self, features: Iterable[Feature]) -> np.ndarray:
+        return scale(list(features), self.groups, self.graph.num_nodes)

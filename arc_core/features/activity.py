@@ -118,8 +118,18 @@ def _amounts(name: str, cells: np.ndarray, sides: list[_Side], degrees: np.ndarr
         volumes.append(side.total(owners, np.abs(values)))
         yield Feature(f"mean {name}{side.suffix}", mean, support=count)
         yield Feature(f"spread of {name}{side.suffix}", spread, plainness=0.8, support=count)
-        yield Feature(f"lowest {name}{side.suffix}", side.extreme(np.minimum, owners, values), support=count)
-        yield Feature(f"highest {name}{side.suffix}", side.extreme(np.maximum, owners, values), support=count)
+        yield Feature(
+            f"lowest {name}{side.suffix}",
+            side.extreme(np.minimum, owners, values),
+            plainness=0.7,
+            support=count,
+        )
+        yield Feature(
+            f"highest {name}{side.suffix}",
+            side.extreme(np.maximum, owners, values),
+            plainness=0.7,
+            support=count,
+        )
         yield Feature(f"total {name}{side.suffix}", np.nan_to_num(mean) * count, plainness=0.8)
     if len(sides) == 2:
         outgoing = ratio(volumes[0], volumes[0] + volumes[1])
@@ -155,7 +165,10 @@ def _timing(name: str, times: np.ndarray, unit: Unit, sides: list[_Side]) -> Ite
         rows = side.total(owners)
         span = np.where(rows > 0, np.nan_to_num(mean) * gaps, np.nan)
         yield Feature(
-            f"rows in bursts of {name}{side.suffix}", _rows_in_bursts(keys, owners, rows), Unit.COUNT
+            f"rows in bursts of {name}{side.suffix}",
+            _rows_in_bursts(keys, owners, rows),
+            Unit.COUNT,
+            plainness=1.2,
         )
         yield Feature(f"span of {name}{side.suffix}", span, unit)
         # Goh and Barabasi's measure: -1 is clockwork, 0 is random, 1 is all in bursts.

@@ -25,7 +25,7 @@ class Feature:
     values: np.ndarray  # NaN where the value is missing or does not apply
     unit: Unit = Unit.NUMBER
     column: str | None = None  # the analyst's column that it comes from
-    plainness: float = 1.0  # below 1 where a plainer feature should be given as the reason, if one will do
+    plainness: float = 1.0  # how readily it is given as a reason, beside others that stand out as far
     support: np.ndarray | None = None  # for a mean or a share, how many rows it rests on
 
     def show(self, value: float) -> str:
@@ -67,6 +67,15 @@ class Terms:
 
     names: list[str]
     values: sparse.csr_array
+
+    def summary(self) -> list[Feature]:
+        counts = np.diff(self.values.indptr)
+        holders = np.bincount(self.values.indices, minlength=len(self.names)).clip(min=1)
+        commonness = np.exp(ratio((self.values != 0) @ np.log(holders), counts))
+        return [
+            Feature("words and categories it has", counts, Unit.COUNT),
+            Feature("nodes that share its typical word or category", commonness, Unit.COUNT),
+        ]
 
 
 def days(dates: pd.Series) -> np.ndarray:

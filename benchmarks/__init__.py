@@ -1,0 +1,1 @@
+"""Timings of the workbench beside its baselines. Run `python -m benchmarks`."""
