@@ -71,6 +71,10 @@ def _parser() -> argparse.ArgumentParser:
     )
     measure.set_defaults(run=_evaluate)
 
+    papers = commands.add_parser("reproduce", parents=[detector], help="repeat the papers' experiments")
+    papers.add_argument("folders", type=Path, nargs="+", metavar="FOLDER", help="with files such as cora.mat")
+    papers.set_defaults(run=_reproduce)
+
     train = commands.add_parser("pretrain", parents=[engine], help="train the weights of ARC and ARC+")
     train.add_argument("folder", type=Path, metavar="FOLDER", help="labelled graphs and clean ones")
     train.add_argument("--epochs", type=int, default=40, help="default: 40; 0 leaves the encoder untrained")
@@ -123,6 +127,16 @@ def _evaluate(flags: argparse.Namespace) -> None:
         print(f"{title}\n{table.to_string()}\n")
     if flags.output:
         figures.to_csv(flags.output, index=False)
+
+
+def _reproduce(flags: argparse.Namespace) -> None:
+    from arc_core.reproduction.experiments import Experiments, find_graphs
+    from arc_core.reproduction.report import paragraphs
+
+    detector = {"device": flags.device, "seed": flags.seed, "weights": flags.weights}
+    with progress_bar() as progress:
+        done = Experiments(find_graphs(flags.folders), **detector).run(progress)
+    print(*paragraphs(done), sep="\n\n")
 
 
 def _pretrain(flags: argparse.Namespace) -> None:
