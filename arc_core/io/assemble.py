@@ -159,12 +159,11 @@ def _decided(given: ReadOptions, edges: EdgeRows, tables: list[NodeRows], nodes:
             name if name.startswith("node_") else f"node_{name}": value
             for name, value in table.raw.found.items()
         }
-    for name, choices in [
-        ("encoding", {part.raw.found["encoding"] for part in parts if "encoding" in part.raw.found}),
-        ("decimal", set().union(*(part.typed.decimals for part in parts))),
-        ("day_first", set().union(*(part.typed.orders for part in parts))),
-    ]:
-        decided[name] = choices.pop() if len(choices) == 1 else getattr(given, name)
+    spellings = {spelling for part in parts for spelling in part.typed.spellings}
+    spellings |= {("encoding", part.raw.found["encoding"]) for part in parts if "encoding" in part.raw.found}
+    for name, choice in spellings:
+        agreed = all(choice == other for option, other in spellings if option == name)
+        decided[name] = choice if agreed else getattr(given, name)
     decided |= {"edge_roles": edges.typed.table.roles, "node_roles": nodes.roles}
     return replace(
         given, **{option.name: decided[option.name] for option in fields(given) if option.name in decided}

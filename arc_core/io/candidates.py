@@ -95,8 +95,6 @@ class Candidate:
         """How much the name alone sounds like an end of an edge."""
         name, stem = self.name, self.stem
         describing = names.QUANTITIES | names.TIMES | names.LABELS | names.PREDICTIONS | names.PROSE
-        if names.is_row_number(name):
-            return NEVER
         if stem & (describing - {"t"}):
             return -2 if names.is_id(name) or stem <= {"label", "title"} else NEVER
         if (
@@ -124,4 +122,4 @@ def candidates(table: RawTable) -> list[Candidate]:
     """The columns that could hold ids; in a wide table, those at the start and those so named."""
     named = [name for name in table.names[30:] if says(name, names.FROM, names.TO, ROLES, ENTITIES, {"id"})]
     found = [Candidate.of(table, name) for name in table.names[:30] + named[:30]]
-    return [candidate for candidate in found if candidate.could_be_ids]
+    return [one for one in found if one.could_be_ids and not (names.is_row_number(one.column) and one.unique)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,11 @@ ANOMALOUS = (
     r"(?i)^(fraud\w*|anomal\w*|abnormal|outlier|banned|suspicious|illicit|spam\w*|malicious|bot|fake|scam|"
     r"phishing|attack|launder\w*|mule|sybil)$"
 )
+ATTACKS = r"(?i)^(d?dos|botnet|malware|ransomware)$"  # these come beside other kinds of attack
+NORMAL = (
+    r"(?i)^(normal|legit\w*|licit|benign|genuine|ok|good|clean|ham|human|real|honest|(not|non|no)[-_ ]?\w+)$"
+)
+TALLIES = names.vocabulary("count num n reports rate ratio total")
 REASONS = {
     Role.LABEL: "looks like ground truth",
     Role.MODEL_OUTPUT: "looks like the output of an earlier model",
@@ -35,8 +41,7 @@ REASONS = {
 @dataclass(frozen=True, eq=False)
 class Typed:
     table: Table
-    decimals: set[str]  # the decimal marks and the orders of day and month that its columns were read with
-    orders: set[bool]
+    spellings: set[tuple[str, Any]]  # the options for numbers and dates that its columns were read with
 
 
 def type_columns(
@@ -45,7 +50,7 @@ def type_columns(
     """Every column but the `keys`, which hold the ids."""
     roles = {raw.column(name): role for name, role in (given or {}).items()}
 
-    def read(name: str) -> tuple[Role, pd.Series, str | None, bool | None, list[str]]:
+    def read(name: str) -> tuple[Role, pd.Series, dict[str, Any], list[str]]:
         cells = Cells(raw, name, options)
         role, values = _as_role(cells, roles[name]) if name in roles else _guess(cells)
         if role in (Role.NUMBER, Role.CONSTANT) and values.dtype == float and np.isinf(values).any():
@@ -53,19 +58,18 @@ def type_columns(
                 f"{cells.place(int(np.isinf(values).argmax()))} is infinite. "
                 "Replace it with a number, empty the cell, or leave the column out."
             )
-        return role, values, cells.decimal, cells.day_first, cells.warnings
+        return role, values, cells.spellings, cells.warnings
 
     wanted = [name for name in raw.names if name not in keys]
     with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:  # Arrow's kernels release the GIL
         results = dict(zip(wanted, pool.map(read, wanted), strict=True))
-    raw.warnings += [warning for result in results.values() for warning in result[4]]
+    raw.warnings += [warning for result in results.values() for warning in result[3]]
     frame = pd.DataFrame(
         {name: result[1] for name, result in results.items()}, pd.RangeIndex(len(raw)), copy=False
     )
     return Typed(
         Table(frame, {name: result[0] for name, result in results.items()}),
-        {result[2] for result in results.values() if result[2]},
-        {result[3] for result in results.values() if result[3] is not None},
+        {spelling for result in results.values() for spelling in result[2].items()},
     )
 
 
@@ -84,6 +88,9 @@ def _categories(cells: Cells) -> pd.Series:
     codes, text = cells.distinct
     # "NA" is Namibia and "none" a level of schooling, so only the spellings of programs count as missing.
     present = pc.if_else(matches(text, r"^(|NULL|null|NaN|nan|N/A|#N/A|<NA>|\\N)$"), None, text)
+    folded = pc.utf8_lower(pc.utf8_normalize(present, "NFKC"))
+    ordered = pc.sort_indices(present)  # "Wire" and "wire" are one category, whatever the order of the rows
+    present = present.take(ordered).take(pc.index_in(folded, folded.take(ordered)))
     recoded, levels = pd.factorize(present.to_pandas(), sort=True)
     return pd.Series(pd.Categorical.from_codes(recoded.astype(np.int32)[codes], levels))
 
@@ -97,7 +104,7 @@ def _as_role(cells: Cells, role: Role) -> tuple[Role, pd.Series]:
         return role, _guess(cells)[1]
     values = cells.dates(least=0) if role == Role.DATE else None
     if values is None and (values := cells.numbers(least=0)) is not None and role == Role.DATE:
-        values = numbers_to_dates(values, days=True)
+        values = numbers_to_dates(values, sure=True)
     if values is None:
         raise InputError(
             f"{cells.place(0)} is not a {role}, nor are the cells below it. Give the column another role."
@@ -114,7 +121,7 @@ def _guess(cells: Cells) -> tuple[Role, pd.Series]:
     role, values = _by_contents(cells, name)
     if role == Role.DATE:
         return (Role.CONSTANT if _levels(values) == 1 and values.notna().all() else role), values
-    if _is_model_output(name, cells.table.names):
+    if _is_model_output(name, role, values, cells.table.names):
         return Role.MODEL_OUTPUT, values
     if _is_label(name, role, values, cells):
         return Role.LABEL, values
@@ -129,36 +136,28 @@ def _levels(values: pd.Series) -> int:
     return top if top > 3 else values.nunique()
 
 
-def _is_model_output(name: str, siblings: list[str]) -> bool:
-    scored = says(name, {"score", "rank", "percentile", "output"})
+def _is_model_output(name: str, role: Role, values: pd.Series, siblings: list[str]) -> bool:
     exported = {"score", "rank", "flagged"} <= set(siblings) and name in ("score", "rank", "percentile")
-    return (
-        exported
-        or says(name, names.PREDICTIONS)
-        or (scored and says(name, names.MODELS, names.LABELS - {"label"}))
-    )
+    if exported or says(name, names.PREDICTIONS):
+        return True
+    if not says(name, names.MODELS, names.LABELS - {"label"}):
+        return False
+    chance = role == Role.NUMBER and 0 <= values.min() <= values.max() <= 1 and _levels(values) > 2
+    return says(name, {"score", "rank", "percentile", "output"}) or (chance and not says(name, TALLIES))
 
 
 def _is_label(name: str, role: Role, values: pd.Series, cells: Cells) -> bool:
     if says(name, names.LABELS):
         # Gephi's "Label" is a caption, and "spam_reports" a count.
         caption = says(name, {"label"}) and role in (Role.IDENTIFIER, Role.TEXT) and _levels(values) > 2
-        count = role == Role.NUMBER and says(name, {"count", "num", "n", "reports", "rate", "ratio", "total"})
-        return not caption and not count
-    if words(name) in (
-        ("class",),
-        ("target",),
-        ("y",),
-        ("flag",),
-        ("outcome",),
-        ("gt",),
-        ("blocked",),
-        ("is", "blocked"),
-    ):
-        return _levels(values) <= 2 or cells.share(r"^-?[012]$") == 1
-    return (
-        role == Role.CATEGORY and _levels(values) <= 3 and bool(matches(cells.distinct[1], ANOMALOUS).any())
-    )
+        return not caption and not (role == Role.NUMBER and says(name, TALLIES))
+    verdict = set(words(name)) - {"is", "ml", "true", "actual", "user", "account", "node"}
+    if len(verdict) == 1 and verdict <= names.VERDICTS | names.INNOCENT:
+        return _levels(values) <= 2 or cells.share(r"^-?[0-3]$") == 1
+    if role != Role.CATEGORY or _levels(values) > 20:
+        return False
+    bad, good = (matches(cells.distinct[1], pattern).any() for pattern in (f"{ANOMALOUS}|{ATTACKS}", NORMAL))
+    return bool(bad and (good or _levels(values) <= 3))
 
 
 def _by_contents(cells: Cells, name: str) -> tuple[Role, pd.Series]:
@@ -209,8 +208,11 @@ def _numbered_dates(values: np.ndarray, name: str) -> np.ndarray | None:
     """Numbers are dates if the name says so and the range fits; where it says nothing, the range must."""
     timed = says(name, names.TIMES, {"at", "on", "dt", "joined", "opened", "registered", "dob", "seen"})
     unnamed = not name or says(name, {"start", "end"})
-    if not says(name, names.QUANTITIES) and (timed or (unnamed and epoch_unit(values))):
-        return numbers_to_dates(values, days=says(name, {"date", "datum"}))
+    sure = says(name, {"date", "datum", "dob"})
+    if (words(name)[-2:] == ("value", "date") or not says(name, names.QUANTITIES)) and (
+        timed or (unnamed and epoch_unit(values))
+    ):
+        return numbers_to_dates(values, sure=sure)
     return None
 
 

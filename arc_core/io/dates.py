@@ -14,10 +14,11 @@ MONTH = (
     r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
     r"|(nov|dec)(ember)?)\.?"
 )
-YEAR_LAST = r"^([0-3]?\d)[-/.] ?([0-3]?\d)[-/.] ?(\d{4}|\d\d)($|[ T,])"
+YEAR_LAST = r"^([0-3]?\d)[-/. ] ?([0-3]?\d)(?:[-/.] ?|, )(\d{4}|\d\d)($|[ T,])"
+SHORT = r"^(\d\d)[-/.](0[1-9]|1[0-2])[-/.](0[1-9]|[12]\d|3[01])($|[ T,])"  # 24-01-15
 YEAR_FIRST = r"^\d{4}[-/.]\d\d?[-/.]\d\d?($|[ T,_])|^(19|20)\d\d-(0\d|1[0-2])$|^\d{8}[T ]\d\d:?\d\d"
 SPELLED = rf"\d\d?(st|nd|rd|th|\.)?[-/ ]?{MONTH}[-/ ,]*\d\d|{MONTH}[- ]+(\d\d?\w*,? .*)?\d{{4}}"
-DATE = rf"(?i){YEAR_LAST}|{YEAR_FIRST}|^([a-z]{{3,9}},? )?({SPELLED})"
+DATE = rf"(?i){YEAR_LAST}|{SHORT}|{YEAR_FIRST}|^([a-z]{{3,9}},? )?({SPELLED})"
 EPOCH_UNITS = (1, 1e3, 1e6, 1e9)
 
 
@@ -29,13 +30,34 @@ def shown_orders(text: pa.Array) -> set[bool]:
     return {day_first for day_first, proof in proofs.items() if matches(text, proof).any()}
 
 
+def shows_year_first(text: pa.Array) -> bool | None:
+    """Whether 24-01-15 is in 2024; None if the cells do not tell. Days spread wider than years do."""
+    short = matches(text, SHORT)
+    if not short.any() or (matches(text, YEAR_LAST) & ~short).any():
+        return False
+    text = text.filter(short)
+    first, last = (pc.utf8_slice_codeunits(text, at, at + 2).cast(pa.int64()).to_numpy() for at in (0, 6))
+    if first.min() == 0 or first.max() > 31:
+        return True
+    lead = np.ptp(first) - np.ptp(last)
+    if lead <= -15 and first.min() > 12:
+        return True
+    # With dashes either order is common; with slashes or dots, the year seldom leads.
+    unlikely_year = last.max() <= 12 < first.min()
+    return False if lead >= (15 if unlikely_year or matches(text, r"^\d+-").any() else 0) else None
+
+
+def with_year_last(text: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(text, SHORT, r"\3.\2.\1\4")
+
+
 def to_dates(text: pa.Array, day_first: bool) -> np.ndarray:
     """NaT where a cell is no date."""
     text = pc.if_else(matches(text, DATE), text, None)
     for pattern, replacement in [
         (YEAR_LAST, r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"),
-        (r"^([0-6]\d-\d)", r"20\1"),
-        (r"^([7-9]\d-\d)", r"19\1"),
+        (r"^([0-3]\d-\d)", r"20\1"),
+        (r"^([4-9]\d-\d)", r"19\1"),
         (r"(:[\d.]+(?: [AP]M)?) (?:UTC|[A-Z]{2,3}T)\b| \([\w ]+\)$", r"\1"),  # names of zones are ambiguous
         (r"(/\d{4}):", r"\1 "),
     ]:
@@ -58,8 +80,8 @@ def epoch_unit(numbers: np.ndarray, earliest: float = 6e8, latest: float = 2.2e9
     return next((unit for unit in EPOCH_UNITS if earliest * unit <= low and high <= latest * unit), None)
 
 
-def numbers_to_dates(numbers: np.ndarray, *, days: bool) -> np.ndarray | None:
-    """20240131, Unix times and, if `days`, Excel's day counts. Zero stands for a missing date."""
+def numbers_to_dates(numbers: np.ndarray, *, sure: bool) -> np.ndarray | None:
+    """20240131, Unix times and Excel's day counts (unless `sure`, of 1995 to 2039). Zero is missing."""
     numbers = np.where(numbers == 0, np.nan, numbers)
     low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
     for scale, spelling in ((1, "%Y%m%d"), (1e6, "%Y%m%d%H%M%S")):
@@ -70,7 +92,7 @@ def numbers_to_dates(numbers: np.ndarray, *, days: bool) -> np.ndarray | None:
                 return np.append(dates.to_numpy("datetime64[us]"), np.datetime64("NaT"))[codes]
     if unit := epoch_unit(numbers, 1e8, 4.2e9):
         numbers *= 1e6 / unit
-    elif days and low >= 10_000 and high < 80_000:
+    elif (low >= 10_000 and high < 80_000) if sure else (low >= 34_700 and high < 51_136):
         numbers = np.round((numbers - 25569) * 86400) * 1e6
     else:
         return None

@@ -118,7 +118,7 @@ def _regular(file: File, separator: str, lines: list[str]) -> tuple[File, str]:
     gap = re.escape(delimiter)
     if re.search(before_quote := f'(?m)(^|{gap})(?:=| +)"', text):  # Excel keeps ="007" as text
         rewrites.append((before_quote, r'\1"'))
-    if re.search(rf"(?m)(^|{gap})'[^'\n]*'{gap}'", text) and '"' not in text:
+    if re.search(rf"(?m)(^|{gap})'[^'\n]*'{gap}'", text) and '"' not in "".join(lines[1:]):
         rewrites.append((rf"(?m)'([^'\n]*)'({gap}|$)", r'"\1"\2'))
     if rewrites or b"\r\r\n" in file.read(HEAD_BYTES):
         content = pa.array([file.read().removeprefix(b"\xef\xbb\xbf")], pa.large_binary())
@@ -145,16 +145,17 @@ def _with_commented_names(
     above = [i for i in comments if (options.skip_rows or 0) <= i < layout.top]
     if options.header is False or not above or (layout.header and not options.header):
         return layout
-    text = re.sub(r"^\s*(#+|%+|//)\s*(\w+: )?", "", comments[above[-1]]).strip()
+    at = next((i for i in above if re.match(r"(?i)#fields\b", comments[i])), above[-1])  # as in logs
+    text = re.sub(r"^\s*(#+|%+|//)\s*(\w+: |fields\t)?", "", comments[at]).strip()
     delimited = separator != " " and separator in text
     cells = [cell.strip() for cell in (text.split(separator) if delimited else re.split(r"[,\s]+", text))]
-    if re.match(r"#[,;|\t]", comments[above[-1]]):  # "#" may be the name of a column of row numbers
+    if re.match(r"#[,;|\t]", comments[at]):  # "#" may be the name of a column of row numbers
         cells = ["#", *filter(None, cells)][-len(layout.names) :]
     prose = re.search(r": |=", text) or any(cell[:1].isdigit() for cell in cells)
     familiar = sum(names.says(cell, names.KNOWN) for cell in cells) >= 2 or (delimited and ", " not in text)
-    pointed_at = options.header and options.skip_rows == above[-1]
+    pointed_at = options.header and options.skip_rows == at
     if len(cells) == len(layout.names) and (pointed_at or (familiar and not prose)):
-        return Layout(above[-1], True, cells)
+        return Layout(at, True, cells)
     return layout
 
 

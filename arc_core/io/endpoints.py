@@ -141,12 +141,18 @@ def _describes(key: Candidate, other: Candidate) -> bool:
 def are_two_kinds(table: RawTable, source: str, target: str) -> bool:
     """Users and films are two kinds of thing; senders and receivers are one kind in two roles."""
     ends = one, other = Candidate.of(table, source), Candidate.of(table, target)
-    if _acts_on(one, other) or _acts_on(other, one):
-        return True
     shared = one.values & other.values
     numeric = one.numeric and other.numeric  # then shared ids prove nothing
+    mingled = not numeric and len(shared) > 0.05 * min(len(one.values), len(other.values))
+    if _acts_on(one, other) or _acts_on(other, one):
+        return not (mingled and (one.stem | other.stem) & {"owner", "investor"})  # companies own companies
+    if numeric and one.stem & PEOPLE and not one.side and not other.stem and len(other.values) >= 5:
+        # A user's "target" may be another user, but not if the targets are numbered on a scale of their own.
+        users, targets = (max(map(len, end.values)) for end in ends)
+        if users > targets and len(one.values) > 10 * len(other.values):
+            return True
     related = one.side or other.side or one.stem & other.stem or not one.stem or not other.stem
-    if related or (not numeric and len(shared) > 0.05 * min(len(one.values), len(other.values))):
+    if related or mingled:
         return False
     nouns = [bool(end.stem & ENTITIES) for end in ends]
     two = all(noun or names.is_id(end.name) for noun, end in zip(nouns, ends, strict=True))
@@ -164,7 +170,7 @@ def are_two_kinds(table: RawTable, source: str, target: str) -> bool:
 def check_not_swapped(edges: RawTable, nodes: RawTable) -> None:
     """Swapped, the supposed edge file has a column of unique ids, and the other file has two ends."""
     columns = candidates(edges) if len(edges) and len(nodes) else []
-    keys = [column for column in columns if column.unique and not names.is_row_number(column.name)]
+    keys = [column for column in columns if column.unique]
     if not keys or any(
         a.side * b.side < 0 and min(a.merit, b.merit) >= 0 for a, b in combinations(columns, 2)
     ):

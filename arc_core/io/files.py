@@ -8,6 +8,7 @@ import io
 import lzma
 import os
 import re
+import tarfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +25,10 @@ MAX_BYTES = 4 * 2**30
 MAX_ROWS = 100_000_000
 MAX_NODES = 20_000_000  # as declared by a matrix or a Pajek file
 BLOCK = 2**17
+# Of the code pages, only the usual one: on a few names, detection mistakes it for others too often.
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+SET_ENCODING = 'Save it as "CSV UTF-8", or set the encoding (such as cp1250, cp1251, shift_jis or gb18030).'
+PACKING = r"(?i)^__MACOSX|/$|(^|/)(\.[^/]|readme|licen[sc]e|meta\.)[^/]*$"  # what comes with the data
 UNPACKERS: dict[bytes, Any] = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
 
 
@@ -102,30 +106,42 @@ def open_file(source: Any) -> File:
 
 
 def _unpacked(file: File) -> File:
-    start = file.read(8)
     with reading_as(file.name, "an archive", "It may be cut short: copy or download it again."):
-        for magic, unpack in UNPACKERS.items():
-            if re.match(magic, start):
-                with file.open() as packed, unpack(packed) as stream:
-                    while stream.read(2**22):  # measured first, so that an oversized one takes no memory
-                        check_size(file.name, stream.tell(), MAX_BYTES, "bytes when unpacked")
-                    size = stream.tell()
-                    stream.seek(0)
-                    return File(file.name, stream.read(size))
-        if start.startswith(b"PK\x03\x04"):
-            with file.open() as packed, zipfile.ZipFile(packed) as archive:
-                size = sum(member.file_size for member in archive.infolist())
-                check_size(file.name, size, MAX_BYTES, "bytes when unpacked")
-                names = [
-                    name for name in archive.namelist() if not re.search(r"^__MACOSX|/$|\.DS_Store", name)
-                ]
-                if len(names) == 1:
-                    return File(PurePath(names[0]).name, archive.read(names[0]))
-                if not {"[Content_Types].xml", "mimetype"} & set(names):  # workbooks are zip files too
-                    raise InputError(
-                        f"{file.name} holds {len(names)} files. Unpack it and open the ones you need."
-                    )
+        return _decompressed(_extracted(_decompressed(file)))
+
+
+def _decompressed(file: File) -> File:
+    for magic, unpack in UNPACKERS.items():
+        if re.match(magic, file.read(8)):
+            with file.open() as packed, unpack(packed) as stream:
+                while stream.read(2**22):  # measured first, so that an oversized one takes no memory
+                    check_size(file.name, stream.tell(), MAX_BYTES, "bytes when unpacked")
+                size = stream.tell()
+                stream.seek(0)
+                return File(file.name, stream.read(size))
     return file
+
+
+def _extracted(file: File) -> File:
+    """The one data file of a zip or tar archive."""
+    start = file.read(263)
+    with file.open() as packed:
+        if start.startswith(b"PK\x03\x04"):
+            archive = zipfile.ZipFile(packed)
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+            extract: Any = archive.open
+        elif start[257:] in (b"ustar\0", b"ustar "):
+            tar = tarfile.TarFile(fileobj=packed)
+            sizes, extract = {member.name: member.size for member in tar if member.isfile()}, tar.extractfile
+        else:
+            return file
+        check_size(file.name, sum(sizes.values()), MAX_BYTES, "bytes when unpacked")
+        if {"[Content_Types].xml", "mimetype"} & set(sizes):  # workbooks are zip files too
+            return file
+        names = [name for name in sizes if not re.search(PACKING, name)]
+        if len(names) != 1:
+            raise InputError(f"{file.name} holds {len(names)} files. Unpack it and open the ones you need.")
+        return File(PurePath(names[0]).name, extract(names[0]).read())
 
 
 def as_utf8(file: File, encoding: str | None) -> tuple[File, str]:
@@ -134,13 +150,13 @@ def as_utf8(file: File, encoding: str | None) -> tuple[File, str]:
     sample = next((block + next(blocks, b"") for block in blocks if not block.isascii()), file.read(BLOCK))
     encoding = encoding or chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
     if encoding is None:
-        raise InputError(f"{file.name} is not text, nor a known graph format. Export the table as CSV.")
+        raise InputError(f"{file.name} is not text in a usual encoding, nor a graph format. {SET_ENCODING}")
     if encoding not in ("ascii", "utf-8", "utf-8-sig"):
-        with reading_as(file.name, f"{encoding} text", "Set the encoding."), file.stream() as stream:
+        with reading_as(file.name, f"{encoding} text", SET_ENCODING), file.stream() as stream:
             file = File(file.name, pa.transcoding_input_stream(stream, encoding, "utf-8").read())
     return file, "utf-8" if encoding == "ascii" else encoding
 
 
 def text_of(file: File, encoding: str | None) -> str:
-    with reading_as(file.name, "text", "Set the encoding."):
+    with reading_as(file.name, "text", SET_ENCODING):
         return re.sub(r"\r\n?", "\n", as_utf8(file, encoding)[0].read().decode("utf-8-sig"))

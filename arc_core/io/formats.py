@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +12,8 @@ import pandas as pd
 from arc_core.errors import InputError
 from arc_core.io import matrices, networks
 from arc_core.io.csv_rows import COMMENT
-from arc_core.io.delimited import head_lines, read_delimited
-from arc_core.io.files import File, as_utf8, open_file, text_of
+from arc_core.io.delimited import HEAD_BYTES, head_lines, read_delimited
+from arc_core.io.files import SET_ENCODING, File, as_utf8, open_file, text_of
 from arc_core.io.options import ReadOptions
 from arc_core.io.raw import Contents, RawTable
 from arc_core.io.sheets import NODE_SHEET, read_frame, read_parquet, read_sheet
@@ -45,6 +46,13 @@ def read_edge_file(source: Any, options: ReadOptions) -> Contents | RawTable:
     ):
         return networks.read_xml(file)
     file, encoding = as_utf8(file, options.encoding)
+    doubts = _check_decoding(file, encoding, options)
+    read = _read_text(file, encoding, options)
+    (read if isinstance(read, RawTable) else read.edges).warnings += doubts
+    return read
+
+
+def _read_text(file: File, encoding: str, options: ReadOptions) -> Contents | RawTable:
     lines = head_lines(file)[:200]
     data = [line for line in lines if line.strip() and not re.match(COMMENT, line)] or [""]
     if lines[0].startswith("%%MatrixMarket"):
@@ -55,7 +63,7 @@ def read_edge_file(source: Any, options: ReadOptions) -> Contents | RawTable:
         return networks.read_gml(file.name, text_of(file, "utf-8"))
     if file.suffix == ".sif":
         return networks.read_sif(file.name, text_of(file, "utf-8"))
-    if file.suffix == ".adjlist":
+    if file.suffix == ".adjlist" or (options.separator is None and _lists_neighbours(data)):
         return networks.read_networkx_list(file.name, text_of(file, "utf-8"), None)
     if not data[0].startswith("{") and (edge := re.match(networks.NETWORKX_EDGE, data[0])):
         return networks.read_networkx_list(file.name, text_of(file, "utf-8"), edge[1])
@@ -73,13 +81,50 @@ def read_node_file(source: Any, options: ReadOptions) -> RawTable:
     if isinstance(source, pd.DataFrame):
         return read_frame(source, "the node DataFrame")
     file = open_file(source)
-    table = _binary_table(file, options, of_nodes=True)
-    return _text_table(*as_utf8(file, options.encoding), options) if table is None else table
+    if (table := _binary_table(file, options, of_nodes=True)) is None:
+        file, encoding = as_utf8(file, options.encoding)
+        doubts = _check_decoding(file, encoding, options)
+        table = _text_table(file, encoding, options)
+        table.warnings += doubts
+    return table
 
 
 def has_node_sheet(table: RawTable, options: ReadOptions) -> bool:
     others = [sheet for sheet in table.sheets if sheet != table.found.get("sheet")]
     return any(sheet == options.node_sheet or re.match(NODE_SHEET, sheet) for sheet in others)
+
+
+def _check_decoding(file: File, encoding: str, options: ReadOptions) -> list[str]:
+    """Other alphabets come out of cp1252 as runs of accents, an error. Other accents may just be wrong."""
+    if options.encoding or encoding != "cp1252":
+        return []
+    words = re.findall(
+        r"[a-zA-Z]{0,20}[^\0-\x7f][^\0-@]*", file.read(HEAD_BYTES // 8).decode(errors="ignore")
+    )
+    garbled = [
+        word
+        for word in words
+        if len({letter for letter in word if not letter.isascii()}) > max(2, len(word) / 2)
+    ]
+    if len(garbled) > len(words) / 3:
+        raise InputError(f"{file.name} is not in Unicode, and {garbled[0][:30]!r} is garbled. {SET_ENCODING}")
+    return [
+        f"{file.name} was read as cp1252. If {word[:30]!r} is misspelled, set the encoding."
+        for word in words
+        if re.search(r"[^\0-\x7f\xa0€£‘’“”–]", word)
+    ][:1]
+
+
+def _lists_neighbours(lines: list[str]) -> bool:
+    """Lines of integers, of many lengths, each of which starts with another node."""
+    rows = [line.split() for line in lines]
+    lengths = Counter(map(len, rows))
+    return (
+        len(lengths) > 2
+        and max(lengths.values()) < 0.75 * len(rows)
+        and len({row[0] for row in rows}) == len(rows)
+        and all(cell.isdecimal() for row in rows for cell in row)
+    )
 
 
 def _binary_table(file: File, options: ReadOptions, of_nodes: bool) -> RawTable | None:
@@ -94,7 +139,7 @@ def _text_table(file: File, encoding: str, options: ReadOptions) -> RawTable:
     for kind, pattern in UNREAD.items():
         if re.match(pattern, start):
             raise InputError(f"{file.name} is a {kind} file, which is not read. Export it as CSV or GraphML.")
-    if re.search(r"[\x00-\x08]", start.replace(options.separator or "\n", "")):
+    if len(re.findall(r"[\x00-\x08]", start.replace(options.separator or "\n", ""))) > len(start) / 100:
         raise InputError(f"{file.name} is not text, nor a known graph format. Export the table as CSV.")
     table = read_delimited(file, options)
     table.found["encoding"] = encoding

@@ -21,6 +21,7 @@ Row = list[str]
 TOP_ROWS = 300  # enough to see what the rows of a table look like
 FOOT_ROWS = 10
 TOTAL = r"(?i)((grand |sub-?)?totals?|totale?|totaal|sum|summe|gesamt\w*|average|mean|count)\b[\w ]{0,15}:?"
+ROW_COUNT = r"(?i)\(?\d+ (rows?|row\(s\)|records?)( affected| selected| in set.*)?[).]?"  # from a database
 
 
 @dataclass(frozen=True)
@@ -72,11 +73,11 @@ def _start(rows: list[Row]) -> int:
             continue
         known = sum(map(_is_name, row))
         if data is not None:  # a preamble can look like data; only the names of the two ends overrule it
-            if not headers and known >= 2 and _names_ends(row) and _is_header(row, below):
+            if not headers and known >= 2 and names_ends(row) and _is_header(row, below):
                 return i
         elif _is_header(row, below):
             too_long = len(row) > max(map(len, body)) and known < 2
-            if (_reach(row) >= reach - 1 and not too_long) or _names_ends(row):
+            if (_reach(row) >= reach - 1 and not too_long) or names_ends(row):
                 headers.append((min(_count(row), count), known, -i))
         elif headers or (
             (lengths[len(row)] > 1 or _recurs(row, below))
@@ -86,7 +87,7 @@ def _start(rows: list[Row]) -> int:
     return -max(headers)[2] if headers else data or 0
 
 
-def _names_ends(row: Row) -> bool:
+def names_ends(row: Row) -> bool:
     sides = (names.FROM | names.SENDERS | names.PEOPLE, names.TO | names.RECEIVERS | names.THINGS)
     return all(any(_is_name(cell) and names.says(cell, side) for cell in row) for side in sides)
 
@@ -145,7 +146,8 @@ def _labels_columns(row: Row, below: list[Row]) -> bool:
     if not below or len(set(row)) < len(row):
         return False
     if not row[0]:
-        return len(row) > 2 and all(row[1:]) and all(side)
+        edge = len(row) < 5 and any(map(_is_value, row)) and row[1] != "0" and set(row[1:]) != set(side)
+        return len(row) > 2 and all(row[1:]) and all(side) and not edge  # an edge may lack its source
     labels = row[1:] if len(row) == len(below[0]) else row
     if len(labels) > 1 and side == labels[: len(side)] and len(side) >= min(len(labels), 5):
         return len(labels) > 3 or labels is row or _is_name(row[0]) or not all(map(_is_value, row[:2]))
@@ -192,7 +194,8 @@ def _padded(row: Row, below: list[Row]) -> Row:
     if extra == 1 and (counted or set(side) <= set(row)):
         return ["", *row]
     # One cell too many is more likely a decimal comma or a comma in a name, and is left to be reported.
-    return row + [""] * extra if len(set(widths)) == 1 and extra > 1 else row
+    runs_on = extra > 1 or names.says(row[-1], {"list", "features"})
+    return row + [""] * extra if len(set(widths)) == 1 and runs_on else row
 
 
 def finish(table: RawTable, layout: Layout, above: int) -> RawTable:
@@ -249,7 +252,7 @@ def _drop_foot(table: RawTable) -> None:
 def _is_foot(row: Row, body: list[Row]) -> bool:
     first, *others = [cell for cell in row if cell] or [""]
     column = [other[row.index(first)] for other in body]
-    if _is_rule(row):
+    if _is_rule(row) or re.fullmatch(ROW_COUNT, " ".join([first, *others])):
         return True
     if first in column:
         return False

@@ -12,7 +12,7 @@ import pyarrow as pa
 from arc_core.errors import InputError
 from arc_core.graph import Graph, Role
 from arc_core.io import names
-from arc_core.io.columns import ANOMALOUS
+from arc_core.io.columns import ANOMALOUS, ATTACKS, NORMAL
 from arc_core.io.files import open_file, text_of
 from arc_core.io.formats import read_node_file
 from arc_core.io.node_rows import kind_by_name, read_node_rows
@@ -21,10 +21,6 @@ from arc_core.io.options import ReadOptions
 from arc_core.io.raw import listed, matches
 from arc_core.io.read import read_graph
 from arc_core.io.values import NO, YES
-
-NORMAL = (
-    r"(?i)^(normal|legit\w*|licit|benign|genuine|ok|good|clean|ham|human|real|honest|(not|non|no)[-_ ]?\w+)$"
-)
 
 
 def labels_from(graph: Graph, column: str, end: str | None = None) -> pd.Series:
@@ -56,15 +52,17 @@ def _truth(column: pd.Series, place: str) -> np.ndarray:
     """1 for anomalous, 0 for normal, NaN for unlabelled."""
     codes, values = pd.factorize(column)
     text = pa.array([str(value).removesuffix(".0") for value in values], pa.string())
-    yes, no = matches(text, f"{YES}|{ANOMALOUS}|^1$"), matches(text, f"{NO}|{NORMAL}|^0$")
+    true, false = f"{YES}|^1$", f"{NO}|^0$"
+    name = str(column.name)
+    if names.says(name, names.INNOCENT, {"not", "non"}) and not names.says(name, {"or", "vs"}):  # is_legit
+        true, false = false, true
+    yes, no = matches(text, f"{true}|{ANOMALOUS}|{ATTACKS}"), matches(text, f"{false}|{NORMAL}")
     unknown = matches(text, f"{MISSING}|^unlabel+ed$") | (matches(text, "^-1$") & no.any() & yes.any())
     other = ~(yes | no | unknown)
     coded = matches(text, r"^-?[\d.]+$")
     counts = np.bincount(codes[codes >= 0], minlength=len(values))
-    if (
-        other.any() and not coded.any() and yes.any() != no.any()
-    ):  # "benign" and kinds of attack, or the reverse
-        yes |= other & no.any()
+    if other.any() and not coded.any() and (yes.any() != no.any() or matches(text, ATTACKS).any()):
+        yes |= other & no.any()  # "benign" and kinds of attack, or "fraud" and kinds of customer
     elif other.any():
         if len(set(counts[~unknown])) != 2 or (~unknown).sum() != 2:
             raise InputError(

@@ -16,8 +16,19 @@ from arc_core.io.options import ReadOptions
 from arc_core.io.raw import Contents, RawTable, listed
 
 MAT_NETWORK = ("network", "a", "adj", "adjacency", "homo", "net", "graph", "w")
-MAT_ATTRIBUTES = ("attributes", "x", "features", "feature", "feat", "attrb")
-MAT_LABEL = ("label", "labels", "gnd", "y")
+MAT_ATTRIBUTES = (
+    "attributes",
+    "x",
+    "features",
+    "feature",
+    "feat",
+    "feats",
+    "fea",
+    "attr",
+    "attrb",
+    "attribute",
+)
+MAT_LABEL = ("label", "labels", "gnd", "y", "truth")
 
 
 def read_matrix_market(file: File, options: ReadOptions) -> Contents:
@@ -43,6 +54,8 @@ def read_mat(file: File, options: ReadOptions) -> Contents:
             next((name for key in keys for name in declared if name.lower() == key), None)
             for keys in (MAT_NETWORK, MAT_ATTRIBUTES, MAT_LABEL)
         )
+        square = [name for name, (shape, _) in declared.items() if len(set(shape)) == 1 < shape[0]]
+        network = network or (square[0] if len(square) == 1 else None)
         if network is None or len(set(declared[network][0])) > 1:
             raise InputError(
                 f"{file.name} holds {listed([*declared]) or 'nothing'}, but no square matrix named "
@@ -60,7 +73,15 @@ def read_mat(file: File, options: ReadOptions) -> Contents:
         count = matrix.shape[0]
         contents = from_matrix(file.name, matrix, pa.array(np.arange(count)), None, options)
         if features:
-            contents.attributes = as_attributes(f"{file.name}, {features!r}", content[features], count)
+            values = content[features]
+            turned = values.shape[0] != count == values.shape[-1]  # one column for each node
+            contents.attributes = as_attributes(
+                f"{file.name}, {features!r}", values.T if turned else values, count
+            )
+        elif unread := [name for name in declared if name not in wanted and count in declared[name][0]]:
+            contents.edges.warnings.append(
+                f"{file.name}: {listed(unread)} was not read. Save node features as 'Attributes'."
+            )
         if label and contents.nodes is not None and math.prod(declared[label][0]) == count:
             values = content[label].toarray() if sparse.issparse(content[label]) else content[label]
             contents.nodes.cells = contents.nodes.cells.append_column(

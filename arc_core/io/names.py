@@ -38,7 +38,7 @@ THINGS = vocabulary("""item iid movie film product prod asin sku book isbn song 
     word task comic stock produkt artikel handler haendler producto produto produit""")
 NODES = vocabulary("""node vertex entity address addr wallet iban phone msisdn email mail host airport station
     party""")
-IDS = vocabulary("id ids identifier key uuid guid no nr num number nummer numero name")
+IDS = vocabulary("id ids identifier key uuid guid suid no nr num number nummer numero name")
 RECORDS = vocabulary("""transaction trans txn tx trx transfer payment edge row record line order invoice
     review message msg call session log hash ref block serial seq""")
 ROW_NUMBERS = vocabulary("unnamed index idx row rownum rowid level")
@@ -52,15 +52,19 @@ TIMES = vocabulary("""time timestamp date datetime ts epoch unix unixtime create
     month year period tick round timestep t datum zeit zeitpunkt buchungstag fecha""")
 CODES = vocabulary("""code zip zipcode postcode postal plz mcc sic naics bin port type category cat class
     status group cluster community region country state city currency channel bank branch protocol proto
-    relation interaction predicate gender location tower cell kind typ""")
+    relation interaction predicate gender location tower cell lac sport dport kind typ""")
 PROSE = vocabulary("""description desc memo note notes comment comments text body content bio summary
     narrative details remarks purpose title subject verwendungszweck""")
 LABELS = vocabulary("""label labels fraud fraudulent fraudster anomaly anomalous outlier banned suspicious sar
     laundering illicit spam spammer malicious bot fake scam phishing flagged blacklisted suspended chargeback
-    mule sybil attack truth groundtruth gnd alert betrug fraude""")
-PREDICTIONS = vocabulary("prob proba probability pred preds predicted prediction logit yhat")
+    mule sybil attack truth groundtruth gnd alert betrug fraude blacklist abuser abusive cheater scammer
+    anomalies illegal""")
+# These name ground truth only where they stand alone over two or three values; the innocent ones inverted.
+VERDICTS = vocabulary("class target y flag outcome gt blocked bad abuse verdict")
+INNOCENT = vocabulary("legit legitimate benign genuine licit normal")
+PREDICTIONS = vocabulary("prob proba probability pred preds predicted prediction logit yhat reconstruction")
 MODELS = vocabulary("""model ensemble xgb xgboost lgb lgbm catboost rf gbm svm gnn ml iforest isolation lof
-    risk arc""")
+    risk arc iso autoencoder ocsvm knn gcn""")
 
 DIRECTIONS = FROM | TO | FIRST | SECOND
 ROLES = SENDERS | RECEIVERS

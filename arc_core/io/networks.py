@@ -156,9 +156,8 @@ def read_networkx_list(name: str, text: str, separator: str | None) -> Contents:
         if separator is None:
             graph = nx.parse_adjlist(lines, create_using=nx.MultiDiGraph)
         else:
-            lines = [
-                re.sub(r"np\.\w+\(([^()]*)\)", r"\1", line) for line in lines
-            ]  # NumPy 2 prints its types
+            # NumPy 2 prints its types.
+            lines = [re.sub(r"np\.\w+\(([^()]*)\)", r"\1", line) for line in lines]
             graph = nx.parse_edgelist(lines, None, separator.strip(" ") or None, nx.MultiDiGraph)
     contents = from_networkx(graph, name)
     contents.edges.found["directed"] = None
@@ -166,7 +165,7 @@ def read_networkx_list(name: str, text: str, separator: str | None) -> Contents:
 
 
 def read_sif(name: str, text: str) -> Contents:
-    """Each line is a node alone, or a node, a relation and any number of targets."""
+    """Each line is a node alone, or a node, a relation and any number of targets. networkx has no reader."""
     lines = [line.strip() for line in text.split("\n") if line.strip() and not line.startswith("#")]
     rows = [re.split(r" *\t\s*" if "\t" in text else " +", line) for line in lines]
     if short := next((row for row in rows if len(row) == 2), None):
@@ -180,7 +179,9 @@ def read_sif(name: str, text: str) -> Contents:
 
 
 def read_pajek(name: str, text: str) -> Contents:
-    """Read by section: networkx merges vertices of one label and misreads lists and unlisted vertices."""
+    """Not through networkx, which merges vertices that share a label, keeps only the first target on a line
+    of *Arcslist, and fails where vertices are counted but not listed.
+    """
     labels: dict[int, str] = {}
     edges: list[tuple[int, int, float, bool]] = []
     section, matrix_row = "", 0

@@ -54,6 +54,7 @@ class ReadOptions:
     encoding: str | None = _option("The encoding of text files, such as utf-8 or cp1252.")
     decimal: str | None = _option("The decimal mark: a point or a comma.", choices=[".", ","], metavar="MARK")
     day_first: bool | None = _switch("Whether 01/02/2024 is the first of February.")
+    year_first: bool | None = _switch("Whether 24-01-15 is in 2024.")
 
     def __post_init__(self) -> None:
         for name in ("separator", "node_separator"):

@@ -146,15 +146,16 @@ def stacked(tables: Sequence[RawTable]) -> RawTable:
         )
         for table in tables
     ]
+    starts = FILE_STRIDE * np.cumsum([0, *(len(table.files) for table in tables)])
     agreed = {
         option: value if all(table.found.get(option) == value for table in tables) else None
         for table in tables
         for option, value in table.found.items()
     }
     return RawTable(
-        [table.name for table in tables],
+        [file for table in tables for file in table.files],
         pa.concat_tables(parts, promote_options="default"),
-        pd.Index(np.concatenate([table.lines + file * FILE_STRIDE for file, table in enumerate(tables)])),
+        pd.Index(np.concatenate([table.lines + at for table, at in zip(tables, starts, strict=False)])),
         agreed,
         skipped=sum((table.skipped for table in tables), Counter()),
         warnings=[warning for table in tables for warning in table.warnings],

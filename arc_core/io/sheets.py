@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 
 from arc_core.errors import InputError
 from arc_core.io.files import MAX_BYTES, MAX_ROWS, File, check_size, reading_as
-from arc_core.io.header import TOP_ROWS, find_layout, finish
+from arc_core.io.header import TOP_ROWS, Row, find_layout, finish, names_ends
 from arc_core.io.options import ReadOptions
-from arc_core.io.raw import RawTable, listed, unique_names
+from arc_core.io.raw import RawTable, listed, stacked, unique_names
 
 EDGE_SHEET = r"(?i)edge|link|connection|relation|transa|transfer|payment|kanten"
 NODE_SHEET = r"(?i)^\s*(nodes?|vertices|knoten)[ _]?(list|table)?\s*$"
@@ -27,29 +27,56 @@ def read_sheet(file: File, options: ReadOptions, of_nodes: bool) -> RawTable:
         _check_extent(file)
         workbook = CalamineWorkbook.from_filelike(stream)
         sheets = {
-            name: workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names
+            name: [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+            for name in workbook.sheet_names
+            if (sheet := workbook.get_sheet_by_name(name, load_merged_cells=False)).height
         }
-        filled = [name for name in sheets if sheets[name].height]
-        if not filled:
-            raise InputError(f"{file.name} is empty. Choose a workbook with one row for each edge or node.")
-        if options.sheet not in (None, *filled):
-            raise InputError(
-                f"{file.name} has no table in a sheet {options.sheet!r}. Choose from: {listed(filled, 30)}."
-            )
-        named = [name for name in filled if re.search(NODE_SHEET if of_nodes else EDGE_SHEET, name)]
-        others = [name for name in filled if not re.match(NODE_SHEET, name)]
-        chosen = options.sheet or max(named or others or filled, key=lambda name: sheets[name].height)
-        rows = [[_text(cell) for cell in row] for row in sheets[chosen].to_python(skip_empty_area=False)]
+    if not sheets:
+        raise InputError(f"{file.name} is empty. Choose a workbook with one row for each edge or node.")
+    if options.sheet not in (None, *sheets):
+        raise InputError(
+            f"{file.name} has no table in a sheet {options.sheet!r}. Choose from: {listed([*sheets], 30)}."
+        )
+
+    wanted = NODE_SHEET if of_nodes else EDGE_SHEET
+
+    def fitness(name: str) -> tuple[bool, ...]:
+        rows = sheets[name]
+        of_edges = any(map(names_ends, rows[:40]))
+        other = not of_nodes and bool(re.match(NODE_SHEET, name))
+        return not other, bool(re.search(wanted, name)), len(rows[0]) > 1, of_edges != of_nodes
+
+    best = max(map(fitness, sheets))
+    rivals = [options.sheet] if options.sheet else [name for name in sheets if fitness(name) == best]
+    tables = {name: _sheet_table(file.name, name, sheets[name], options) for name in rivals}
+    table = max(tables.values(), key=len)
+    parts = {name: part for name, part in tables.items() if part.named and part.names == table.names}
+    if len(parts) > 1 and not of_nodes and _are_disjoint([*parts.values()]):  # one a month, and no copies
+        for name, part in parts.items():
+            part.files = [f"{file.name} [{name}]"]
+        table = stacked([*parts.values()])
+        table.warnings.append(f"The sheets {listed([*parts])} of {file.name} were read as one table.")
+    elif len(rivals) > 1 or (options.sheet is None and len(sheets) > 1 and not re.search(wanted, rivals[0])):
+        table.warnings.append(
+            f"Of the sheets of {file.name} ({listed([*sheets])}), only {table.found['sheet']!r} was read."
+        )
+    table.sheets = tuple(sheets)
+    return table
+
+
+def _sheet_table(name: str, sheet: str, rows: list[Row], options: ReadOptions) -> RawTable:
     layout = find_layout(rows[: TOP_ROWS + (options.skip_rows or 0)], options.header, options.skip_rows)
     start = layout.top + layout.header
     columns = {
         str(i): pa.array([row[i] for row in rows[start:]], pa.string()) for i in range(len(layout.names))
     }
-    table = RawTable.of(file.name, pa.table(columns), start + 1, sheet=chosen)
-    table.sheets = tuple(filled)
-    if options.sheet is None and len(named or others) > 1:
-        table.warnings.append(f"Of the sheets of {file.name} ({listed(filled)}), only {chosen!r} was read.")
+    table = RawTable.of(name, pa.table(columns), start + 1, sheet=sheet)
     return finish(table, layout, sum(map(any, rows[: layout.top])))
+
+
+def _are_disjoint(tables: list[RawTable]) -> bool:
+    rows = [set(zip(*table.cells.to_pydict().values(), strict=True)) for table in tables]
+    return sum(map(len, rows)) - len(set().union(*rows)) <= 0.1 * min(map(len, rows))
 
 
 def _check_extent(file: File) -> None:

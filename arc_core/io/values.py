@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -27,8 +28,7 @@ class Cells:
     table: RawTable
     name: str
     options: ReadOptions
-    decimal: str | None = None
-    day_first: bool | None = None
+    spellings: dict[str, Any] = field(default_factory=dict)  # decimal, day_first and year_first
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -83,12 +83,10 @@ class Cells:
         return values[codes]
 
     def numbers(self, least: float = MOST) -> np.ndarray | None:
-        values = self._numbers(least) if is_text(self.column) else None
         if pa.types.is_integer(self.column.type) or pa.types.is_floating(self.column.type):
-            values = self.column.to_numpy()
-        return values
-
-    def _numbers(self, least: float) -> np.ndarray | None:
+            return self.column.to_numpy()
+        if not is_text(self.column):
+            return None
         if self.share(r"^-?\d+$") == 1 and (values := self._cast(pa.int64())) is not None:
             return values
         if self.share(f"{YES}|{NO}") and self.share(f"{YES}|{NO}|^[01]$") == 1:
@@ -104,7 +102,7 @@ class Cells:
             return None
         pointed = (self.options.decimal or max(numerals.shown_marks(self.sample), default=None)) == "."
         if pointed and (values := self._cast(pa.float64())) is not None:
-            self.decimal = "."
+            self.spellings["decimal"] = "."
             return values
         text = numerals.bare(self.distinct[1])
         values = numerals.to_numbers(text, self._decimal_mark(text))
@@ -133,8 +131,7 @@ class Cells:
                     f"{self._first(marked)} was read with a decimal {'comma' if european else 'point'}. "
                     "If that is wrong, set the decimal mark."
                 )
-        self.decimal = shown.pop()
-        return self.decimal
+        return self.spellings.setdefault("decimal", shown.pop())
 
     def _neighbours(self) -> list[pa.Array]:
         """Samples of the table's columns: what one cannot settle, another may."""
@@ -147,42 +144,53 @@ class Cells:
             return None
         if (values := self._cast(pa.timestamp("us"), pa.timestamp("us", "UTC"))) is not None:
             return values
-        if (
-            np.isnat(dates.to_dates(self.sample[:200], True)).mean()
-            > 0.5
-            < np.isnat(dates.to_dates(self.sample[:200], False)).mean()
-        ):
+        some = self.sample[:200]
+        readings = (some, True), (some, False), (dates.with_year_last(some), True)
+        if all(np.isnat(dates.to_dates(*reading)).mean() > 0.5 for reading in readings):
             return None
         text = self.distinct[1]
+        if self._is_year_first(text):
+            return self._spread(dates.to_dates(dates.with_year_last(text), day_first=True), "date")
         return self._spread(dates.to_dates(text, self._is_day_first(text)), "date")
 
+    def _is_year_first(self, text: pa.Array) -> bool:
+        if not (short := matches(text, dates.SHORT)).any():
+            return False
+        first = dates.shows_year_first(text) if self.options.year_first is None else self.options.year_first
+        if first is None and self.options.day_first is None:
+            raise InputError(
+                f"{self._first(short)} could have the year first or last. Say which (year_first, or "
+                "--year-first or --no-year-first), or write dates as 2024-01-31."
+            )
+        return self.spellings.setdefault("year_first", bool(first))
+
     def _is_day_first(self, text: pa.Array) -> bool:
+        """What the column proves, else what the analyst says, else what the table's other columns prove."""
         open_to_both = matches(text, dates.YEAR_LAST)
         if not open_to_both.any():
             return False
-        shown = dates.shown_orders(text) if self.options.day_first is None else {self.options.day_first}
+        remedy = (
+            "Say whether the day comes first (day_first, or --day-first or --no-day-first), or write dates "
+            "as 2024-01-31."
+        )
+        shown = dates.shown_orders(text)
+        if len(shown) != 1 and self.options.day_first is not None:
+            shown = {self.options.day_first}
         if len(shown) == 2:
             raise InputError(
                 f"{self.table.name}, column {self.name!r} has dates with the day first and others with the "
-                "month first. Write them alike, or say whether the day comes first."
+                f"month first. {remedy}"
             )
         shown = shown or set().union(*map(dates.shown_orders, self._neighbours()))
         if not shown and matches(text.filter(open_to_both), r"^\d+\.").all():
             shown = {True}
-        if len(shown) != 1:
-            doubt = f"{self._first(open_to_both)} could have the day or the month first"
-            if self.options.date_from or self.options.date_to:
-                raise InputError(
-                    f"{doubt}, which decides the rows in the date range. Say whether the day comes first."
-                )
-            spans = {
-                order: np.ptp((read := dates.to_dates(text, order))[~np.isnat(read)])
-                for order in (False, True)
-            }
-            shown = {min(spans, key=spans.__getitem__)}
-            self.warnings.append(
-                f"{doubt}. It was read with the {'day' if True in shown else 'month'} first, which puts the "
-                "dates closest together. If that is wrong, say whether the day comes first."
-            )
-        self.day_first = shown.pop()
-        return self.day_first
+        if len(shown) == 1:
+            return self.spellings.setdefault("day_first", shown.pop())
+        one, other = (dates.to_dates(text, order) for order in (True, False))
+        shifts = (one - other)[~np.isnat(one)]
+        if shifts.any():
+            doubt = f"{self._first((one != other) & ~np.isnat(one))} could have the day or the month first"
+            if np.ptp(shifts) or self.options.date_from or self.options.date_to:
+                raise InputError(f"{doubt}. {remedy}")
+            self.warnings.append(f"{doubt}. It was read with the day first; all rows are of that one day.")
+        return True

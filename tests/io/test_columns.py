@@ -100,15 +100,51 @@ def test_other_dates(column, cells):
     assert column("date", cells).edges.frame["date"].tolist() == list(pd.date_range("2024-02-01", periods=2))
 
 
+@pytest.mark.parametrize(
+    ("cells", "options", "expected"),
+    [
+        ("24-01-05 24-03-28", {}, "2024-01-05 2024-03-28"),
+        ("23/12/30 24/01/02", {}, "2023-12-30 2024-01-02"),
+        ("98-11-05 01-03-07", {}, "1998-11-05 2001-03-07"),
+        ("25/12/65 01/02/01", {}, "1965-12-25 2001-02-01"),
+        ("05-01-24 28-03-24", {}, "2024-01-05 2024-03-28"),
+        ("14/01/24 15/01/24", {}, "2024-01-14 2024-01-15"),
+        ("01-14-24 01-15-24", {}, "2024-01-14 2024-01-15"),
+        ("24-01-14 24-01-15", {"year_first": True}, "2024-01-14 2024-01-15"),
+        ("24-01-14 24-01-15", {"year_first": False}, "2014-01-24 2015-01-24"),
+        ("01/02/2024 03/02/2024", {"day_first": True}, "2024-02-01 2024-02-03"),
+        ("01/02/2024 03/02/2024", {"day_first": False}, "2024-01-02 2024-03-02"),
+        ("01/02/2024 01/13/2024", {"day_first": True}, "2024-01-02 2024-01-13"),
+        ("01/01/2023 01/01/2024", {}, "2023-01-01 2024-01-01"),
+    ],
+)
+def test_the_order_of_day_month_and_year(column, cells, options, expected):
+    graph = column("date", cells.split(), **options)
+    assert graph.edges.frame["date"].tolist() == list(pd.to_datetime(expected.split()))
+    assert not graph.reading.warnings
+
+
 def test_doubtful_dates(column):
-    cells = ["01/02/2024", "03/02/2024"]
-    assert "day or the month first" in column("date", cells).reading.warnings[0]
-    assert column("date", cells).edges.frame["date"].dt.month.tolist() == [2, 2]
-    assert column("date", cells, day_first=False).edges.frame["date"].dt.month.tolist() == [1, 3]
-    with pytest.raises(InputError, match="decides the rows in the date range"):
-        column("date", cells, date_from="2024-02-02")
+    with pytest.raises(InputError, match=r"line 3.*'03/02/2024' could have the day or the month.*day_first"):
+        column("date", ["01/01/2024", "03/02/2024"])
+    for cells in (["24-01-14", "24-01-15"], ["22/01/01", "23/02/01"]):
+        with pytest.raises(InputError, match=r"line 2.*year first or last.*year_first"):
+            column("date", cells)
     with pytest.raises(InputError, match="day first and others with the month first"):
         column("date", ["13/01/2024", "01/13/2024"])
+    one_day = ["03/07/2017 08:55", "03/07/2017 09:55"]
+    assert np.ptp(column("date", one_day).edges.frame["date"]) == pd.Timedelta(hours=1)
+    with pytest.raises(InputError, match="day or the month first"):
+        column("date", one_day, date_from="2017-05")
+
+
+def test_excel_day_counts_under_any_name_of_a_time(column):
+    assert column("joined", [45323, 45324.5]).edges.frame["joined"][1] == pd.Timestamp("2024-02-02 12:00")
+    assert column("time", [12_000, 45_000]).edges.roles == {"time": Role.NUMBER}
+
+
+def test_categories_ignore_case(column):
+    assert column("type", ["wire", "Wire", "cash", "wire"]).edges.frame["type"].nunique() == 2
 
 
 BINARY, SMALL = [0, 1, 0, 0] * 5, [3, 5, 8, 5] * 5

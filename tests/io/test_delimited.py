@@ -126,6 +126,27 @@ def test_encodings(read, pairs, encoding):
     assert graph.edges.frame["Betrag"].tolist() == [1200.5, 3]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "one", "other"),
+    [
+        ("cp1251", "Иван Петров", "Ольга"),
+        ("cp1253", "Γιώργος", "Μαρία"),
+        ("shift_jis", "山田太郎", "佐藤"),
+        ("gbk", "张伟", "王芳"),
+        ("euc_kr", "김철수", "이영희"),
+    ],
+)
+def test_other_alphabets_are_asked_about(read, pairs, encoding, one, other):
+    content = f"from,to,amount\n{one},acct0,0.5\nacct0,{other},3\n".encode(encoding)
+    with pytest.raises(InputError, match="set the encoding"):
+        read(content)
+    assert pairs(read(content, encoding=encoding)) == [f"{one}>acct0", f"acct0>{other}"]
+
+
+def test_other_accents_are_shown(read):
+    assert "'Wa³êsa'" in read("from,to\nWałęsa,Bob\n".encode("cp1250")).reading.warnings[0]
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
 def test_an_accent_far_down_the_file(read, encoding):
     text = "from,to\n" + "ann,bob\n" * (files.BLOCK // 8 - 2) + "anna,Zoë\n"  # at the very end of a block
@@ -172,7 +193,7 @@ def test_archives(read, pairs, pack, monkeypatch):
             'Title\nfrom,to,n,memo\n\na,b,1,"x\ny"\nb,c,2\nc,d,inf,z\n',
             "line 7, column 'n': 'inf' is infinite",
         ),
-        ("1 2 3 4 5\n2 3\n3 4\n4 5 6 7\n5 6\n", "more than 2 cells"),
+        ("1 2 3 4 5\n2 3\n2 4\n4 5 6 7\n5 6\n", "more than 2 cells"),
     ],
 )
 def test_bad_files(read, content, message):

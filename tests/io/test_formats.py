@@ -1,5 +1,8 @@
+import gzip
 import io
 import json
+import tarfile
+import zipfile
 from datetime import datetime
 
 import networkx as nx
@@ -195,3 +198,52 @@ def test_xml_entities_are_not_expanded(read, encoding):
 def test_declared_sizes_are_refused(read, text):
     with pytest.raises(InputError, match="more than the limit"):
         read(text)
+
+
+EDGES = b"from,to\na,b\nb,c\n"
+
+
+def test_archives_may_hold_notes_beside_the_data(read, pairs):
+    def zipped(stream):
+        with zipfile.ZipFile(stream, "w") as archive:
+            archive.writestr("data/README.txt", "About the data")
+            archive.writestr("data/edges.csv.gz", gzip.compress(EDGES))
+
+    def tarred(stream):
+        with tarfile.open(fileobj=stream, mode="w:bz2") as archive:
+            for name in ("x/meta.x", "x/out.x", "x/README.x"):
+                member = tarfile.TarInfo(name)
+                member.size = len(EDGES)
+                archive.addfile(member, io.BytesIO(EDGES))
+
+    for write in (zipped, tarred):
+        assert pairs(read(saved(write))) == ["a>b", "b>c"]
+
+
+def test_an_adjacency_list_needs_no_suffix(pairs):
+    graph = read_graph(io.StringIO("1 2 3 4\n2 3\n3 4 5\n4\n"))
+    assert pairs(graph) == ["1>2", "1>3", "1>4", "2>3", "3>4", "3>5"]
+
+
+def test_mat_with_other_names(read, pairs):
+    features = np.arange(1.0, 7).reshape(3, 2)
+    graph = read(saved(lambda stream: savemat(stream, {"M": np.eye(3, k=1), "fea": features.T})))
+    assert pairs(graph) == ["0>1", "1>2"]
+    np.testing.assert_array_equal(graph.attributes, features)
+
+
+def test_sheets_of_one_layout_are_joined_unless_they_are_copies(read, pairs):
+    def workbook(february):
+        def write(stream):
+            with pd.ExcelWriter(stream, engine="openpyxl") as book:
+                pd.DataFrame({"id": range(9), "age": 30}).to_excel(book, sheet_name="People", index=False)
+                for name, rows in {"Jan": [["a", "b"], ["b", "c"]], "Feb": february}.items():
+                    pd.DataFrame(rows, columns=["payer", "payee"]).to_excel(
+                        book, sheet_name=name, index=False
+                    )
+
+        return saved(write)
+
+    assert pairs(read(workbook([["c", "d"]]))) == ["a>b", "b>c", "c>d"]
+    assert pairs(read(workbook([["c", "d"]]), sheet="Feb")) == ["c>d"]
+    assert pairs(read(workbook([["a", "b"]]))) == ["a>b", "b>c"]

@@ -217,3 +217,16 @@ def test_lists_of_ids(upload):
     for source in (io.StringIO(text), upload(text.encode("utf-8-sig")), upload(text.encode("utf-16"))):
         assert read_ids(source) == ["007", "Lee, Ann", "NA"]
     assert read_ids(io.StringIO("")) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("is_legit", "1 0 1 0"), ("not_fraud", "yes no yes no"), ("type", "normal ddos normal scanning")],
+)
+def test_labels_mean_what_their_name_says(read, name, cells):
+    nodes = f"id,{name}\n" + "\n".join(map(",".join, zip("abcd", cells.split(), strict=True)))
+    assert labels_from(read("from,to\na,b\nc,d\n", nodes), name).tolist() == [False, True, False, True]
+
+
+def test_a_first_row_without_a_source_is_no_header(read, pairs):
+    assert pairs(read(",2,5\n2,3,1\n3,1,2\n4,2,7\n")) == ["2>3", "3>1", "4>2"]
