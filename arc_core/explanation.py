@@ -116,7 +116,7 @@ class _Comparison:
         return strengths * self.seen
 
     def _rarity(self, scaled: np.ndarray) -> np.ndarray:
-        """1 for a value that one node in thirty goes beyond, more for a rarer one: scaling flattens the extremes."""
+        """1 where one node in thirty goes further, more where fewer do: scaling flattens the extremes."""
         beyond = np.empty_like(scaled)
         for number, sample in enumerate(np.sort(self._scaled(self.sample).T)):
             below, up_to = (np.searchsorted(sample, scaled[:, number], side) for side in ("left", "right"))

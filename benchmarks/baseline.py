@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from scipy import sparse
 from sklearn.decomposition import PCA
-from sklearn.random_projection import GaussianRandomProjection
 from torch import Tensor, nn
 
 from arc_core.features import GraphFeatures
@@ -25,7 +24,7 @@ def dense_features(graph: Graph) -> np.ndarray:
 
 
 class PaperARC(nn.Module):
-    """Eq. 1-5 written plainly in float32, at the authors' size. Its weights are random: only its time counts."""
+    """Eq. 1-5 written plainly in float32, at the authors' size, with random weights."""
 
     def __init__(self, device: torch.device) -> None:
         super().__init__()
@@ -39,7 +38,7 @@ class PaperARC(nn.Module):
     def fit(self, graph: Graph) -> PaperARC:
         raw = dense_features(graph)
         if raw.shape[1] < FEATURES:
-            raw = GaussianRandomProjection(FEATURES, random_state=0).fit_transform(raw)
+            raw = raw @ np.random.default_rng(0).standard_normal((raw.shape[1], FEATURES), np.float32)
         x = torch.from_numpy(PCA(FEATURES, random_state=0).fit_transform(raw)).float().to(self.device)
         scaled = (x - x.amin(0)) / (x.amax(0) - x.amin(0) + 1e-12)
         i, j = (torch.from_numpy(end).to(self.device) for end in (graph.sources, graph.targets))

@@ -1,4 +1,4 @@
-"""All that the detectors know of a graph before any node is marked. Each part is worked out once, on demand."""
+"""All that the detectors know of a graph before any mark. Each part is worked out once, on demand."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ class Profile:
 
     @cached_property
     def measures(self) -> Tensor:
-        """Nodes x `features.named`, scaled; then the leading components of the wide terms, if there are any."""
+        """Nodes x `features.named`, scaled; then the leading components of any wide terms."""
         measures = torch.from_numpy(self.features.scaled(self.features.named)).to(self.device)
         if self.features.terms is None:
             return measures
@@ -99,7 +99,7 @@ class Profile:
 
     @cached_property
     def column_smoothness(self) -> pd.Series:
-        """Eq. 2 for the named features as the detectors scale them, least smooth first. Constant ones are left out."""
+        """Eq. 2 for the named features that vary, as the detectors scale them, least smooth first."""
         named = self.features.named
         values = self.features.scaled(named)
         scores = smoothness(torch.from_numpy(values).to(self.device), self.adjacency).cpu().numpy()
@@ -107,7 +107,7 @@ class Profile:
 
     @cached_property
     def suggestions(self) -> list[np.ndarray]:
-        """Typical nodes of each kind. Nodes count by their links, so the barely active do not set the norm."""
+        """Typical nodes of each kind. Nodes count by their links, lest the barely active set the norm."""
         leading = _leading(self.alignment.values, SUGGESTION_AXES)
         size = torch.linalg.vector_norm(self.residual.embeddings, dim=1)
         points = torch.cat([leading.T, size[None]]).cpu().double().numpy()

@@ -100,7 +100,7 @@ class Result:
         above: float | None = None,
         kind: str | None = None,
     ) -> pd.DataFrame:
-        """The flagged nodes, most anomalous first: a number, a share, those above a score, or by the automatic cut.
+        """A number of nodes, a share, those above a score, or the automatic cut; most anomalous first.
 
         Nodes marked normal are never flagged. Nodes marked anomalous always are, and count towards `top`.
         """

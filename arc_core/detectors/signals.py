@@ -143,5 +143,5 @@ def _affinities(profile: Profile) -> dict[str, Affinity]:
     detailed = attributes if terms is None else sketch(terms.values, profile.device, profile.seed)
     return {
         "near affinity": affinity(detailed, profile.adjacency, hops=1),
-        "far affinity": affinity(attributes / attributes.std(0), profile.adjacency, hops=2),
+        "far affinity": affinity(attributes * attributes.square().mean(0).rsqrt(), profile.adjacency, hops=2),
     }

@@ -22,13 +22,13 @@ def typical_nodes(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
     whole: list[np.ndarray] = []
     while cells and len(cells) + len(whole) < min(COUNT, max(1, len(weights) // 3)):
         cell = cells.pop(int(np.argmax([weights[cell].sum() for cell in cells])))
-        inside, weight = points.take(cell, axis=1), weights[cell] / weights[cell].sum()
-        spread = _squared_offsets(inside, weight) @ weight
+        inside, weight = points.take(cell, axis=1), weights[cell]
+        spread = _mean(_squared_offsets(inside, weight), weight)
         if spread.max() < 1e-9:
             whole.append(cell)
             continue
         along = inside[spread.argmax()]
-        above = along > along @ weight
+        above = along > _mean(along, weight)
         cells += [cell[above], cell[~above]]
     offsets = (_squared_offsets(points.take(cell, axis=1), weights[cell]).sum(0) for cell in cells + whole)
     rows = np.array([cell[offset.argmin()] for cell, offset in zip(cells + whole, offsets, strict=True)])
@@ -36,4 +36,8 @@ def typical_nodes(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def _squared_offsets(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return np.square(points - (points @ weights / weights.sum())[:, None])
+    return np.square(points - _mean(points, weights)[:, None])
+
+
+def _mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return np.einsum("...n,n", values, weights) / weights.sum()  # a matrix product would wake rival threads

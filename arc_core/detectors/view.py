@@ -46,7 +46,7 @@ class View:
     attention: Attention
 
     def drift(self, context: Context) -> Tensor:
-        """Each node's distance from its reconstruction. An example is reconstructed from the other examples."""
+        """Each node's distance from its reconstruction. An example is rebuilt from the others only."""
         drifts = self.embeddings.new_empty(len(self.embeddings))
         for group, examples in zip(context.groups, context.examples, strict=True):
             known = self.embeddings[examples]

@@ -27,7 +27,7 @@ def degree_and_norm(graph: Graph) -> Scorer:
 
 
 def rf_graph(graph: Graph) -> Scorer:
-    """GADBench's baseline: a random forest on a node's features and their one- and two-hop neighbour means."""
+    """GADBench's baseline: a random forest on features and their one- and two-hop neighbour means."""
     from sklearn.decomposition import PCA
     from sklearn.ensemble import RandomForestClassifier
 

@@ -80,7 +80,7 @@ def _measure(
 
 
 def tables(figures: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """For each method and metric, graphs by settings: the mean over the draws, and their standard deviation."""
+    """For each method and metric, graphs by settings: the mean and standard deviation of the draws."""
     found = {}
     for (method, metric), part in figures.groupby(["method", "metric"], sort=False):
         draws = part.pivot_table("value", "graph", ["setting", "draw"], sort=False)

@@ -19,7 +19,7 @@ NEGLIGIBLE = 1e-6  # share of the largest variance under which a component is ro
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
-    """Projected features, least smooth first. There are fewer than asked for if the input has a lower rank."""
+    """Projected features, least smooth first. Input of a low rank gives fewer than asked for."""
 
     values: Tensor  # nodes x features, with a mean squared row norm of 1
     smoothness: Tensor  # s_k of each feature

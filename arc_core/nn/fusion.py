@@ -20,7 +20,7 @@ SIGNALS = {
 
 
 class Fusion(nn.Module):
-    """One positive weight for each signal, so more surprise can only raise a score. It starts as the plain mean."""
+    """One positive weight for each signal, so surprise only raises a score. It starts as the plain mean."""
 
     def __init__(self) -> None:
         super().__init__()

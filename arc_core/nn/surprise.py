@@ -31,7 +31,7 @@ def surprise(values: Tensor, groups: Sequence[Rows]) -> Tensor:
 def upper_tail(deviations: Tensor) -> Tensor:
     """Mid-ranks of standardised values as shares, read from a fine histogram.
 
-    Unlike true ranks they need no sort, and they are continuous: rounding noise cannot pull equal nodes apart.
+    Unlike true ranks they need no sort and are continuous: rounding noise cannot pull equal nodes apart.
     """
     squashed = deviations / deviations.abs().div_(4).add_(1)  # within (-4, 4)
     place = squashed.add_(4).mul_((KNOTS - 1) / 8).clamp_(0, KNOTS - 1.001)

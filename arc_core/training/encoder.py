@@ -72,7 +72,7 @@ def train_encoder(
 
 
 def _loss(queries: Tensor, rebuilt: Tensor, anomalous: Tensor) -> Tensor:
-    """Eq. 6 alone lowers its cosine at the cost of the ranking, so misordered pairs of scores are counted too."""
+    """Eq. 6 alone improves its cosine at the cost of the ranking, so misordered scores count too."""
     levels = ((queries - rebuilt).square().sum(1) + 1e-6).log()
     gaps = (levels[~anomalous] - levels[anomalous, None]) / (levels[~anomalous].std() + 1e-3)
     misordered = torch.sigmoid(3 * gaps).mean()
