@@ -139,7 +139,7 @@ def _evidence(start: Result, values: np.ndarray) -> dict[str, np.ndarray]:
         if members(group, start.marks.anomalous).any():
             kept[group] = np.minimum(values[group], start.values[group])
     factors = (kept / start.values).astype(np.float32)
-    evidence = {name: part * factors for name, part in start.evidence.items()}
+    evidence = {name: part.clip(min=0) * factors for name, part in start.evidence.items()}
     if len(start.marks.anomalous):
         evidence["verdicts"] += values - kept
     return evidence
