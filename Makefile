@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint benchmark
 
 run: .venv/app-installed
 	$(BIN)/arc-gad app
@@ -13,6 +13,10 @@ lint: .venv/tools-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
+
+benchmark: .venv/benchmark-installed
+	$(BIN)/python -m benchmarks
 
 .venv/app-installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -22,4 +26,8 @@ lint: .venv/tools-installed
 
 .venv/tools-installed: .venv/app-installed requirements-dev.txt
 	$(BIN)/pip install -r requirements-dev.txt
+	touch $@
+
+.venv/benchmark-installed: .venv/tools-installed requirements-bench.txt
+	$(BIN)/pip install -r requirements-bench.txt
 	touch $@
