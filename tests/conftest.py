@@ -21,6 +21,14 @@ def pytest_runtest_setup(item):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _scratch_home(tmp_path_factory):
+    """No test, and no process that one starts, can reach the user's own cases."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ARC_GAD_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of reference graphs. Tests that use it carry the `shared` marker."""
