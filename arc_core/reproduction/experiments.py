@@ -29,7 +29,7 @@ GENERATED_SIZE = 2000
 
 
 def find_graphs(folders: Iterable[Path]) -> dict[str, Path]:
-    """The papers' graphs in these folders, by their file names in any letter case. The first one found counts."""
+    """The papers' graphs, by their file names in any letter case. An earlier folder wins."""
     paths: dict[str, Path] = {}
     for folder in folders:
         paths = {path.stem.lower(): path for path in labelled_paths(folder)} | paths
