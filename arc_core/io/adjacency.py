@@ -20,6 +20,7 @@ def as_adjacency(table: RawTable, options: ReadOptions) -> Contents | None:
     height, width = len(table), len(table.names)
     if (
         options.matrix is False
+        or "source" in table.found
         or not height
         or width < 2
         or not (options.matrix or _may_be_one(table, options))

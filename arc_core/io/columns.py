@@ -15,20 +15,12 @@ from arc_core.errors import InputError
 from arc_core.graph import Role, Table
 from arc_core.io import names
 from arc_core.io.dates import epoch_unit, numbers_to_dates
+from arc_core.io.leaks import count_levels, leaking_role
 from arc_core.io.names import says, words
 from arc_core.io.options import ReadOptions
 from arc_core.io.raw import RawTable, as_text, matches
 from arc_core.io.values import Cells
 
-ANOMALOUS = (
-    r"(?i)^(fraud\w*|anomal\w*|abnormal|outlier|banned|suspicious|illicit|spam\w*|malicious|bot|fake|scam|"
-    r"phishing|attack|launder\w*|mule|sybil)$"
-)
-ATTACKS = r"(?i)^(d?dos|botnet|malware|ransomware)$"  # these come beside other kinds of attack
-NORMAL = (
-    r"(?i)^(normal|legit\w*|licit|benign|genuine|ok|good|clean|ham|human|real|honest|(not|non|no)[-_ ]?\w+)$"
-)
-TALLIES = names.vocabulary("count num n reports rate ratio total")
 REASONS = {
     Role.LABEL: "looks like ground truth",
     Role.MODEL_OUTPUT: "looks like the output of an earlier model",
@@ -119,49 +111,14 @@ def _guess(cells: Cells) -> tuple[Role, pd.Series]:
     if names.is_row_number(name) and cells.share(r"^\d+$") == 1:
         return Role.IDENTIFIER, _text(cells)
     role, values = _by_contents(cells, name)
-    if role == Role.DATE:
-        return (Role.CONSTANT if _levels(values) == 1 and values.notna().all() else role), values
-    if _is_model_output(name, role, values, cells.table.names):
-        return Role.MODEL_OUTPUT, values
-    if _is_label(name, role, values, cells):
-        return Role.LABEL, values
-    if _levels(values) == 1 and values.notna().all():
-        return Role.CONSTANT, values
-    return role, values
-
-
-def _levels(values: pd.Series) -> int:
-    """The number of distinct values, exact up to 3."""
-    top = values.iloc[:1000].nunique()
-    return top if top > 3 else values.nunique()
-
-
-def _is_model_output(name: str, role: Role, values: pd.Series, siblings: list[str]) -> bool:
-    exported = {"score", "rank", "flagged"} <= set(siblings) and name in ("score", "rank", "percentile")
-    if exported or says(name, names.PREDICTIONS):
-        return True
-    if not says(name, names.MODELS, names.LABELS - {"label"}):
-        return False
-    chance = role == Role.NUMBER and 0 <= values.min() <= values.max() <= 1 and _levels(values) > 2
-    return says(name, {"score", "rank", "percentile", "output"}) or (chance and not says(name, TALLIES))
-
-
-def _is_label(name: str, role: Role, values: pd.Series, cells: Cells) -> bool:
-    if says(name, names.LABELS):
-        # Gephi's "Label" is a caption, and "spam_reports" a count.
-        caption = says(name, {"label"}) and role in (Role.IDENTIFIER, Role.TEXT) and _levels(values) > 2
-        return not caption and not (role == Role.NUMBER and says(name, TALLIES))
-    verdict = set(words(name)) - {"is", "ml", "true", "actual", "user", "account", "node"}
-    if len(verdict) == 1 and verdict <= names.VERDICTS | names.INNOCENT:
-        return _levels(values) <= 2 or cells.share(r"^-?[0-3]$") == 1
-    if role != Role.CATEGORY or _levels(values) > 20:
-        return False
-    bad, good = (matches(cells.distinct[1], pattern).any() for pattern in (f"{ANOMALOUS}|{ATTACKS}", NORMAL))
-    return bool(bad and (good or _levels(values) <= 3))
+    if role != Role.DATE and (leak := leaking_role(name, role, values, cells)):
+        return leak, values
+    return (Role.CONSTANT if count_levels(values) == 1 and values.notna().all() else role), values
 
 
 def _by_contents(cells: Cells, name: str) -> tuple[Role, pd.Series]:
-    if (values := cells.dates()) is not None:
+    coded = says(name, {"code", "version"}) and not says(name, names.TIMES)  # the sort code 20-11-05
+    if not coded and (values := cells.dates()) is not None:
         return Role.DATE, _series(values)
     if not _is_code(cells, name) and (values := cells.numbers()) is not None:
         if (converted := _numbered_dates(values, name)) is not None:

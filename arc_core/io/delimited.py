@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+from codecs import BOM_UTF8
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -47,6 +48,8 @@ def read_delimited(file: File, options: ReadOptions) -> RawTable:
         layout = _with_commented_names(layout, comments, separator, options)
         start = layout.top + layout.header
         while layout.header and start < len(rows) and not rows[start]:  # names may run over several lines
+            if start in comments and layout.top not in comments:  # under the names, #7 may be an id
+                break
             start += 1
         table = parse_rows(file, delimiter, len(layout.names), start if any(rows[start:]) else None)
     table.found |= {
@@ -120,8 +123,10 @@ def _regular(file: File, separator: str, lines: list[str]) -> tuple[File, str]:
         rewrites.append((before_quote, r'\1"'))
     if re.search(rf"(?m)(^|{gap})'[^'\n]*'{gap}'", text) and '"' not in "".join(lines[1:]):
         rewrites.append((rf"(?m)'([^'\n]*)'({gap}|$)", r'"\1"\2'))
+    if file.read(3) == BOM_UTF8 and sum(block.count(BOM_UTF8) for block in file.blocks()) > 1:
+        rewrites.append((r"(?m)^\xef\xbb\xbf", ""))  # files joined end to end
     if rewrites or b"\r\r\n" in file.read(HEAD_BYTES):
-        content = pa.array([file.read().removeprefix(b"\xef\xbb\xbf")], pa.large_binary())
+        content = pa.array([file.read().removeprefix(BOM_UTF8)], pa.large_binary())
         for pattern, replacement in [(r"\r*\n|\r", "\n"), *rewrites]:
             content = pc.replace_substring_regex(content, pattern, replacement)
         file = File(file.name, content[0].as_py())

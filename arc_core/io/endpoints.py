@@ -29,6 +29,15 @@ def find_ends(table: RawTable, options: ReadOptions) -> tuple[str, str]:
         raise InputError(
             f"{table.name} has only one column, but an edge needs two ends. Check the file's separator."
         )
+    if (
+        len(table) <= 2
+        and len(table.names) > 10
+        and all(Candidate.of(table, name).numeric for name in table.names[:50])
+    ):
+        raise InputError(
+            f"{table.name} seems to hold one edge in each column, as an edge_index does. Transpose it, so "
+            "that each edge has a row."
+        )
     fixed, columns = source or target, candidates(table)
     pairs = [pair for pair in combinations(columns, 2) if fixed in (None, pair[0].column, pair[1].column)]
     ranked = sorted(

@@ -27,32 +27,32 @@ UNREAD = {
 }
 
 
-def read_edge_file(source: Any, options: ReadOptions) -> Contents | RawTable:
-    """A graph format gives its contents, and any other a table that has yet to be understood."""
+def read_edge_file(source: Any, options: ReadOptions) -> Contents:
+    """Only a graph format says which columns are the ends; a table has yet to be understood."""
     if hasattr(source, "is_multigraph"):
         return networks.from_networkx(source)
     if hasattr(source, "edge_stores"):
         return networks.from_pyg(source)
     if isinstance(source, pd.DataFrame):
-        return read_frame(source)
+        return Contents(read_frame(source))
     file = open_file(source)
     start = file.read(256)
     if start.startswith(b"MATLAB ") or file.suffix == ".mat":
         return matrices.read_mat(file, options)
     if (table := _binary_table(file, options, of_nodes=False)) is not None:
-        return table
+        return Contents(table)
     if re.match(
         rb"\s*<(\?xml|!|graphml|gexf|html|table)", start.translate(None, b"\0\xef\xbb\xbf\xff\xfe"), re.I
     ):
         return networks.read_xml(file)
     file, encoding = as_utf8(file, options.encoding)
     doubts = _check_decoding(file, encoding, options)
-    read = _read_text(file, encoding, options)
-    (read if isinstance(read, RawTable) else read.edges).warnings += doubts
-    return read
+    contents = _read_text(file, encoding, options)
+    contents.edges.warnings += doubts
+    return contents
 
 
-def _read_text(file: File, encoding: str, options: ReadOptions) -> Contents | RawTable:
+def _read_text(file: File, encoding: str, options: ReadOptions) -> Contents:
     lines = head_lines(file)[:200]
     data = [line for line in lines if line.strip() and not re.match(COMMENT, line)] or [""]
     if lines[0].startswith("%%MatrixMarket"):
@@ -67,7 +67,7 @@ def _read_text(file: File, encoding: str, options: ReadOptions) -> Contents | Ra
         return networks.read_networkx_list(file.name, text_of(file, "utf-8"), None)
     if not data[0].startswith("{") and (edge := re.match(networks.NETWORKX_EDGE, data[0])):
         return networks.read_networkx_list(file.name, text_of(file, "utf-8"), edge[1])
-    return _text_table(file, encoding, options)
+    return Contents(_text_table(file, encoding, options))
 
 
 def read_node_file(source: Any, options: ReadOptions) -> RawTable:

@@ -12,9 +12,9 @@ import pyarrow as pa
 from arc_core.errors import InputError
 from arc_core.graph import Graph, Role
 from arc_core.io import names
-from arc_core.io.columns import ANOMALOUS, ATTACKS, NORMAL
 from arc_core.io.files import open_file, text_of
 from arc_core.io.formats import read_node_file
+from arc_core.io.leaks import ANOMALOUS, ATTACKS, NORMAL
 from arc_core.io.node_rows import kind_by_name, read_node_rows
 from arc_core.io.numerals import MISSING
 from arc_core.io.options import ReadOptions

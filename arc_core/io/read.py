@@ -18,7 +18,7 @@ from arc_core.io.files import as_utf8, open_file
 from arc_core.io.formats import has_node_sheet, read_edge_file, read_node_file
 from arc_core.io.node_rows import read_node_rows
 from arc_core.io.options import ReadOptions
-from arc_core.io.raw import PREVIEW_ROWS, Contents, RawTable, stacked
+from arc_core.io.raw import PREVIEW_ROWS, stacked
 from arc_core.io.reading import Preview
 from arc_core.progress import Progress, Step, silent
 
@@ -36,9 +36,9 @@ def read_graph(edges: Any, nodes: Any = None, *, progress: Progress = silent, **
     files, previews = [], []
     for done, source in enumerate(sources):
         progress(Step("Reading the edges", 0.4 * done / len(sources)))
-        read = read_edge_file(source, given)
-        previews.append((read if isinstance(read, RawTable) else read.edges).preview())
-        files.append(as_adjacency(read, given) or Contents(read) if isinstance(read, RawTable) else read)
+        contents = read_edge_file(source, given)
+        previews.append(contents.edges.preview())
+        files.append(as_adjacency(contents.edges, given) or contents)
     if len(files) > 1 and any(file.attributes is not None for file in files):
         raise InputError("A file with a matrix of node features cannot be joined with others. Open it alone.")
     if nodes is None and has_node_sheet(files[0].edges, given):
@@ -68,11 +68,11 @@ def preview_table(source: Any, /, *, of_nodes: bool = False, **options: Any) -> 
     """
     given = ReadOptions(**options)
     try:
-        read = read_node_file(source, given) if of_nodes else read_edge_file(source, given)
+        table = read_node_file(source, given) if of_nodes else read_edge_file(source, given).edges
     except InputError as error:
         try:
             file, _ = as_utf8(open_file(source), given.encoding)
         except InputError:
             raise error from None
         return Preview(file.name, pd.DataFrame({"line": head_lines(file)[:PREVIEW_ROWS]}))
-    return (read if isinstance(read, RawTable) else read.edges).preview()
+    return table.preview()

@@ -173,6 +173,8 @@ FRACTIONS, WORDS = [i / 21 for i in range(20)], ["wire", "cash"] * 10
         (Role.IDENTIFIER, "hash,Label,anything", [f"0x{i:04x}" for i in range(20)]),
         (Role.IDENTIFIER, "reference", [10**18 + 7 * i for i in range(20)]),
         (Role.TEXT, "memo,anything", [f"rent for flat {i} in March" for i in range(20)]),
+        (Role.IGNORED, "train_mask,fold,Split", BINARY),
+        (Role.CATEGORY, "sort_code,version", ["20-11-05", "30-12-07"] * 10),
         (Role.CONSTANT, "currency", ["EUR"] * 20),
         (Role.CONSTANT, "empty", [""] * 20),
     ],

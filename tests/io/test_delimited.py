@@ -230,3 +230,17 @@ def test_preview_where_reading_fails(upload):
         "q": ["2,5"],
     }
     assert preview_table(upload("from,to\na,b\nb,c,d,e\nc,d")).rows["line"][2] == "b,c,d,e"
+
+
+def test_files_joined_end_to_end(read, pairs):
+    assert pairs(read("\ufefffrom,to\na,b\n\ufefffrom,to\nb,c\n")) == ["a>b", "b>c"]
+
+
+def test_the_first_id_may_look_like_a_comment(read, pairs):
+    assert pairs(read("from,to\n#7,b\nb,c\n")) == ["#7>b", "b>c"]
+    assert pairs(read("from,to\n# a, note\nb,c\n")) == ["b>c"]
+
+
+def test_edges_in_columns_are_refused(read):
+    with pytest.raises(InputError, match="Transpose"):
+        read("\n".join(",".join(map(str, range(start, start + 12))) for start in (3, 4)))
