@@ -49,8 +49,7 @@ class ARCPlus(Detector):
         evidence: dict[str, Tensor] = {}
         for name, weight in weights.items():
             evidence[SIGNALS[name]] = weight * surprises[name] + evidence.get(SIGNALS[name], 0)
-        scores = torch.stack(list(evidence.values())).sum(0)
-        total = scores
+        total = torch.stack(list(evidence.values())).sum(0)
         scores = total * signals.discount(total)
         learnt = torch.zeros_like(scores)
         if len(marks.anomalous):
@@ -82,25 +81,33 @@ class ARCPlus(Detector):
             if not len(anomalous):
                 continue
             level = label_free[group].log()
-            prior = verdicts.standardised(level)
+            oddness = torch.stack([level, *(values[group].sqrt() for values in surprises)])
             traits = profile.traits[number]
-            chosen, _ = verdicts.telling(traits, normal, anomalous)
-            oddness = verdicts.standardised(torch.stack([values[group] for values in surprises]).sqrt_())
-            seen = torch.cat([prior[None], oddness, traits.read(chosen)])
-            opinions = {
-                "label-free": prior,
-                "direction": verdicts.direction(seen, normal, anomalous),
-                "likeness": verdicts.likeness(seen, normal, anomalous),
-                "proximity": verdicts.standardised(near[group]),
-            }
-            weights = verdicts.combine(opinions, normal, anomalous)
-            parts = torch.stack([weights[name] * opinion for name, opinion in opinions.items()])
-            if len(normal):
-                votes = verdicts.standardised(fern_votes(seen, normal, anomalous, self.seed))
-                share = FERN_SHARE * len(anomalous) / (len(anomalous) + FERN_DOUBT)
-                parts = torch.cat([(1 - share) * parts, share * votes[None]])
-            # Back on the label-free scale, so that a score cut keeps its meaning.
-            scores[group] = (level.mean() + level.std(correction=0) * 4 * torch.asinh(parts.sum(0) / 4)).exp()
+            telling = traits.read(verdicts.telling(traits, normal, anomalous)[0])
+            seen = torch.cat([verdicts.standardised(oddness), telling])
+            parts = self._weighted_opinions(seen, near[group], normal, anomalous)
+            scores[group] = on_scale_of(level, parts.sum(0))
             raising = parts.clamp(min=0)
             learnt[group] = raising[1:].sum(0) / raising.sum(0).clamp(min=1e-9)
         return scores, learnt
+
+    def _weighted_opinions(self, seen: Tensor, near: Tensor, normal: Tensor, anomalous: Tensor) -> Tensor:
+        """Opinions x nodes of one kind, the label-free one first."""
+        opinions = {
+            "label-free": seen[0],
+            "direction": verdicts.direction(seen, normal, anomalous),
+            "likeness": verdicts.likeness(seen, normal, anomalous),
+            "proximity": verdicts.standardised(near),
+        }
+        weights = verdicts.combine(opinions, normal, anomalous)
+        parts = torch.stack([weights[name] * opinion for name, opinion in opinions.items()])
+        if not len(normal):
+            return parts
+        votes = verdicts.standardised(fern_votes(seen, normal, anomalous, self.seed))
+        share = FERN_SHARE * len(anomalous) / (len(anomalous) + FERN_DOUBT)
+        return torch.cat([(1 - share) * parts, share * votes[None]])
+
+
+def on_scale_of(levels: Tensor, deviations: Tensor) -> Tensor:
+    """Scores ordered as `deviations`, on the scale of these log scores, so that a cut keeps its meaning."""
+    return (levels.mean() + levels.std(correction=0) * 4 * torch.asinh(deviations / 4)).exp()
