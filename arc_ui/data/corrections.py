@@ -113,7 +113,7 @@ def _edge_choices(form: _Form, table: Preview | None) -> None:
         form.choose("encoding", "Encoding", _ENCODINGS, own=True)
         form.choose("decimal", "Decimal mark", [".", ","])
         form.choose("year_first", "Year first (24-01-15)", [True, False])
-    form.choose("day_first", "Day before month", [True, False])
+        form.choose("day_first", "Day before month", [True, False])
         form.choose("date_column", "Time column", columns)
         form.write("date_from", "Only rows from")
         form.write("date_to", "Up to and including")
