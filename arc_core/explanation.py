@@ -96,8 +96,9 @@ class _Comparison:
         gaps = own - np.median(normal, axis=0)
         # A yes or no is centred on its frequency: the further from zero, the rarer the answer.
         seldom = np.sqrt(-2 * np.log((1 - np.abs(own[:, self.yes_no])).clip(1e-6, 1)))
-        strengths = np.abs(gaps) * self._rarity(own)
+        strengths = np.abs(gaps)
         strengths[:, self.yes_no] = seldom
+        strengths *= self._rarity(own)
         usual = (own >= normal.min(0) - 1e-6) & (own <= normal.max(0) + 1e-6)
         strengths[usual] *= WITHIN_NORMAL_RANGE
 

@@ -54,7 +54,7 @@ class ARCPlus(Detector):
         learnt = torch.zeros_like(scores)
         if len(marks.anomalous):
             scores, learnt = self._heed(marks, scores, list(surprises.values()))
-        kept = scores * (1 - learnt) / total
+        kept = scores * (1 - learnt).clamp(min=0) / total
         evidence = {name: part * kept for name, part in evidence.items()}
         if len(marks.anomalous):
             evidence["verdicts"] = scores * learnt
@@ -82,9 +82,7 @@ class ARCPlus(Detector):
                 continue
             level = label_free[group].log()
             oddness = torch.stack([level, *(values[group].sqrt() for values in surprises)])
-            traits = profile.traits[number]
-            telling = traits.read(verdicts.telling(traits, normal, anomalous)[0])
-            seen = torch.cat([verdicts.standardised(oddness), telling])
+            seen = profile.traits[number].telling(oddness, normal, anomalous)
             parts = self._weighted_opinions(seen, near[group], normal, anomalous)
             scores[group] = on_scale_of(level, parts.sum(0))
             raising = parts.clamp(min=0)

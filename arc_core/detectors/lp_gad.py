@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from arc_core.detectors.arc_plus import ARCPlus
+from arc_core.detectors.arc_plus import ARCPlus, on_scale_of
 from arc_core.detectors.marks import Marks
 from arc_core.detectors.result import Result
 from arc_core.detectors.view import members, within
@@ -72,7 +72,8 @@ class LPGAD(ARCPlus):
             trainer = Trainer(self._task(start, number, candidates, influence), self.recipe, self.seed)
             trainer.run(partial(report, number))
             logits = trainer.logits()
-            values[group] = _on_scale_of(start.values[group], logits)
+            levels = torch.as_tensor(start.values[group], device=self.device).log()
+            values[group] = on_scale_of(levels, verdicts.standardised(logits.double())).cpu().numpy()
             record = trainer.record(logits)
             rows = np.arange(len(values))[group][record.rows]
             training[None if kinds is None else kinds[rows[0]]] = replace(record, rows=rows)
@@ -110,9 +111,10 @@ class LPGAD(ARCPlus):
         level = torch.as_tensor(start.values[group], dtype=torch.float32, device=self.device).log()
         surprises = self.profile.signals.surprises(start.examples).values()
         oddness = torch.stack([level, *(values[group].sqrt() for values in surprises)])
-        telling = traits.read(verdicts.telling(traits, normal, anomalous)[0])
-        relevance = verdicts.contrast(telling, normal, anomalous)[1][:, :1]
-        return torch.cat([verdicts.standardised(oddness).T, telling.mul_(TRAIT_SCALE * relevance).T], dim=1)
+        inputs = traits.telling(oddness, normal, anomalous)
+        telling = inputs[len(oddness) :]
+        telling *= TRAIT_SCALE * verdicts.contrast(telling, normal, anomalous)[1][:, :1]
+        return inputs.T
 
 
 def _candidates(start: Result, number: int) -> np.ndarray:
@@ -125,13 +127,6 @@ def _candidates(start: Result, number: int) -> np.ndarray:
     return order[~np.isin(order, start.examples.positions)][:count]
 
 
-def _on_scale_of(scores: np.ndarray, logits: Tensor) -> np.ndarray:
-    """The logits in their own order, but on the scale of these scores, so that a cut keeps its meaning."""
-    levels = np.log(scores)
-    deviations = verdicts.standardised(logits).cpu().numpy().astype(float)
-    return np.exp(levels.mean() + levels.std() * 4 * np.arcsinh(deviations / 4))
-
-
 def _evidence(start: Result, values: np.ndarray) -> dict[str, np.ndarray]:
     """ARC+'s parts, rescaled. What training on anomalous marks added to a score is put down to them."""
     kept = values.copy()
@@ -139,7 +134,7 @@ def _evidence(start: Result, values: np.ndarray) -> dict[str, np.ndarray]:
         if members(group, start.marks.anomalous).any():
             kept[group] = np.minimum(values[group], start.values[group])
     factors = (kept / start.values).astype(np.float32)
-    evidence = {name: part.clip(min=0) * factors for name, part in start.evidence.items()}
+    evidence = {name: part * factors for name, part in start.evidence.items()}
     if len(start.marks.anomalous):
         evidence["verdicts"] += values - kept
     return evidence

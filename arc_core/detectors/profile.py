@@ -16,10 +16,11 @@ from arc_core.detectors.view import Context, View, members
 from arc_core.features import Feature, GraphFeatures
 from arc_core.graph import Graph, Role
 from arc_core.nn.alignment import Alignment, align, project, smoothness
+from arc_core.nn.chunks import chunks
 from arc_core.nn.encoder import propagate, temper
 from arc_core.nn.network import ARCNetwork
 from arc_core.nn.sparse import neighbour_mean, to_tensor
-from arc_core.nn.verdicts import Traits, standardised
+from arc_core.nn.verdicts import Traits
 
 FEW_COLUMNS = 3  # with fewer than this, the node table alone gives the encoder too little to compare
 SUGGESTION_AXES = 8
@@ -91,11 +92,17 @@ class Profile:
     @cached_property
     def traits(self) -> list[Traits]:
         """For each kind of node, the measures and then their means over the neighbours."""
-        around = neighbour_mean(self.adjacency, self.measures.contiguous())
-        return [
-            Traits(standardised(torch.cat([self.measures[group].T, around[group].T])))
-            for group in self.features.groups
-        ]
+        found = []
+        for group in self.features.groups:
+            own = self.measures[group].T
+            rows = own.new_empty(2 * len(own), own.shape[1])
+            rows[: len(own)] = own
+            for part in chunks(len(own), self.graph.num_nodes // 16, self.device):
+                rows[len(own) :][part] = neighbour_mean(self.adjacency, self.measures[:, part].contiguous())[
+                    group
+                ].T
+            found.append(Traits(rows))
+        return found
 
     @cached_property
     def column_smoothness(self) -> pd.Series:

@@ -10,9 +10,11 @@ from torch import Tensor, nn
 from arc_core.nn.chunks import chunks
 from arc_core.nn.sparse import degrees_of, neighbour_mean
 
+MEAN_STEP = 0.6
+
 
 def propagate(features: Tensor, adjacency: Tensor, hops: int) -> list[Tensor]:
-    """X, then Ã^l X for each hop (Eq. 3), then the plain mean of each node's neighbours.
+    """X, then Ã^l X for each hop (Eq. 3), then a step towards the plain mean of each node's neighbours.
 
     Ã has self-loops, which suit sparse graphs; the mean has none, which suits dense ones.
     """
@@ -21,7 +23,7 @@ def propagate(features: Tensor, adjacency: Tensor, hops: int) -> list[Tensor]:
     for _ in range(hops):
         weighted = steps[-1] * weight
         steps.append(torch.addmm(weighted, adjacency, weighted).mul_(weight))
-    return [*steps, neighbour_mean(adjacency, features)]
+    return [*steps, neighbour_mean(adjacency, features).lerp_(features, 1 - MEAN_STEP)]
 
 
 def temper(features: Tensor) -> Tensor:

@@ -29,9 +29,14 @@ def standardised(values: Tensor) -> Tensor:
 
 
 class Traits:
-    """Measures x nodes of one kind, each read three ways: as it is, only where high, and only where low."""
+    """Measures x nodes of one kind, each read three ways: as it is, only where high, and only where low.
+
+    `measures` is large, so it is standardised in place.
+    """
 
     def __init__(self, measures: Tensor) -> None:
+        for row in measures:
+            row.copy_(standardised(row))
         self.measures = measures
         count, device = len(measures), measures.device
         self.rows = torch.arange(count, device=device).repeat(3)
@@ -48,9 +53,20 @@ class Traits:
         self.spreads = torch.cat([spread for spread, _ in moments]).clamp(min=0.05)
         self.means = torch.cat([mean for _, mean in moments])
 
-    def read(self, which: slice | Tensor = slice(None), nodes: slice | Tensor = slice(None)) -> Tensor:
-        """Standardised traits x nodes."""
-        return self._clamped(which, self.measures[:, nodes]).sub_(self.means[which]).div_(self.spreads[which])
+    def telling(self, first: Tensor, normal: Tensor, anomalous: Tensor) -> Tensor:
+        """Standardised rows x nodes: `first`, then the traits that best tell the marks apart."""
+        marks = torch.cat([normal, anomalous])
+        places = torch.arange(len(marks), device=marks.device).split([len(normal), len(anomalous)])
+        gaps = contrast(self._read(slice(None), self.measures[:, marks]), *places)[0][:, 0]
+        best = gaps.abs().argsort(descending=True, stable=True)[:TELLING_TRAITS]
+        rows = first.new_empty(len(first) + len(best), first.shape[1])
+        rows[: len(first)] = standardised(first)
+        for part in chunks(rows.shape[1], len(best), rows.device):
+            rows[len(first) :, part] = self._read(best, self.measures[:, part])
+        return rows
+
+    def _read(self, which: slice | Tensor, measures: Tensor) -> Tensor:
+        return self._clamped(which, measures).sub_(self.means[which]).div_(self.spreads[which])
 
     def _clamped(self, which: slice | Tensor, measures: Tensor) -> Tensor:
         return measures.index_select(0, self.rows[which]).clamp_(self.floors[which], self.ceilings[which])
@@ -67,15 +83,6 @@ def contrast(traits: Tensor, normal: Tensor, anomalous: Tensor) -> tuple[Tensor,
     gaps -= traits[:, normal].sum(1, keepdim=True) / (len(normal) + CROWD)
     noise = 1 / count + len(normal) / (len(normal) + CROWD) ** 2
     return gaps, gaps.square() / (gaps.square() + 4 * noise)
-
-
-def telling(traits: Traits, normal: Tensor, anomalous: Tensor) -> tuple[Tensor, Tensor]:
-    """The traits that best tell the marks apart, best first, and their gaps."""
-    marked = torch.arange(len(normal) + len(anomalous), device=normal.device)
-    values = traits.read(nodes=torch.cat([normal, anomalous]))
-    gaps = contrast(values, marked[: len(normal)], marked[len(normal) :])[0][:, 0]
-    best = gaps.abs().argsort(descending=True, stable=True)[:TELLING_TRAITS]
-    return best, gaps[best]
 
 
 def direction(traits: Tensor, normal: Tensor, anomalous: Tensor) -> Tensor:

@@ -28,7 +28,9 @@ def oracle(projected, links, weights, context):
     looped = links + np.eye(len(links))
     a = looped / np.sqrt(np.outer(looped.sum(1), looped.sum(1)))
     mean = links / np.maximum(links.sum(1, keepdims=True), 1)
-    h = np.hstack([mlp(step) - mlp(x) for step in (a @ x, a @ a @ x, mean @ x)])  # Eq. 3 and 4
+    h = np.hstack(
+        [mlp(step) - mlp(x) for step in (a @ x, a @ a @ x, 0.4 * x + 0.6 * mean @ x)]
+    )  # Eq. 3 and 4
 
     q, k = h @ weights["attention.weight"], h[context] @ weights["attention.weight"]
     attention = softmax(q @ k.T / (h[context] ** 2).sum(1).mean(), axis=1)  # Eq. 5

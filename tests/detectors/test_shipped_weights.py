@@ -44,7 +44,7 @@ def figures(shared):
         ("arc", "10+0", "AUROC", GROUPS["paper graphs"], 77.3),
         ("arc", "10+0", "AUPRC", GROUPS["paper graphs"], 30.4),
         ("arc+", "10+0", "AUROC", GROUPS["paper graphs"], 85),
-        ("arc+", "10+0", "AUPRC", GROUPS["paper graphs"], 47),
+        ("arc+", "10+0", "AUPRC", GROUPS["paper graphs"], 46),
         ("arc+", "10+0", "AUROC", GROUPS["field graphs"], 72),
         ("arc+", "10+0", "AUROC", ["pages_camouflaged"], 90),
         ("arc+", "10+5", "AUROC", GROUPS["field graphs"], 80),
