@@ -10,7 +10,7 @@ from arc_core.errors import InputError
 
 SHOULDER_SHARE = 0.15
 MOST_SHARE = 0.1
-TOLERANCE = 0.25  # the least at which no generated graph without anomalies had over 1% flagged
+HONEST_EXTREMES = 0.003  # share of nodes, such as hubs, that may lie beyond the predicted tail on any graph
 FAR_WIDTHS, FAR_SHARE = 2, 0.008
 
 
@@ -36,7 +36,7 @@ def outlier_cut(scores: np.ndarray) -> float:
     top = np.sort(scores)[::-1][: int(MOST_SHARE * len(scores)) + 2]
     widths, counts = (top[:-1] - shoulder) / width, np.arange(1, len(top))
     expected = SHOULDER_SHARE * len(scores) * np.exp(-widths.clip(min=0))
-    surplus = counts >= (1 + TOLERANCE) * expected + 2 * np.sqrt(expected)
+    surplus = counts >= expected + 2 * np.sqrt(expected) + HONEST_EXTREMES * len(scores)
     far = (widths > FAR_WIDTHS) & (counts <= FAR_SHARE * len(scores))
     return float(top[counts[surplus | far].max(initial=0)])
 

@@ -14,10 +14,9 @@ def typical_nodes(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
     The outermost are dropped, the heaviest cell is halved again and again along its widest axis, and each
     cell gives the node nearest to its mean. Nothing is random, so the order of the nodes does not matter.
     """
-    remoteness = _squared_offsets(points, weights).sum(0)
-    order = remoteness.argsort()
-    reached = np.cumsum(weights[order])
-    bound = remoteness[order[np.searchsorted(reached, TYPICAL_SHARE * reached[-1])]]
+    # Unweighted, or a busy ring of fraud would count as part of the bulk.
+    remoteness = _squared_offsets(points, np.ones_like(weights)).sum(0)
+    bound = np.quantile(remoteness, TYPICAL_SHARE)
     cells = [np.flatnonzero(remoteness <= bound * (1 + 1e-4))]
     whole: list[np.ndarray] = []
     while cells and len(cells) + len(whole) < min(COUNT, max(1, len(weights) // 3)):
