@@ -1,5 +1,11 @@
 """ARC Workbench. Start it with `streamlit run app.py` or `arc-gad app`."""
 
+import streamlit as st
+
+from arc_ui.server import lifespan
 from arc_ui.shell import run_app
 
-run_app()
+if __name__ == "__main__":  # Streamlit runs this file for every click
+    run_app()
+else:  # and imports it once, before it answers any request
+    app = st.App(__file__, lifespan=lifespan)
