@@ -1,6 +1,7 @@
 """Nodes that belong together: groups among the flagged, and the surroundings of chosen nodes."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
@@ -8,12 +9,15 @@ from arc_core.graph import Graph
 
 SHARED_PARTNERS = 0.3  # the Jaccard index at which two nodes of one kind count as connected
 POPULAR = 200  # a partner of more flagged nodes than this ties none of them together
+REVIEWABLE = 30  # a larger group is split at its looser ties
+TIGHTNESS = (0.3, 0.45, 0.6)  # the ties that hold, in each round of splitting
 
 
 def connected_groups(graph: Graph, positions: np.ndarray) -> list[np.ndarray]:
     """The groups of two or more connected nodes among `positions`; groups and members keep the given order.
 
     With two kinds of node, those of one kind never touch. They are connected if they share many partners.
+    Hubs and chance links join many rings into one mass, so a large group is split unless it is tightly knit.
     """
     if not len(positions):
         return []
@@ -21,7 +25,7 @@ def connected_groups(graph: Graph, positions: np.ndarray) -> list[np.ndarray]:
     links = rows[:, positions]
     if graph.kinds is not None:
         links = links + _sharing_partners(rows)
-    _, group = csgraph.connected_components(links, directed=False)
+    group = _split_components(links.astype(bool).astype(np.float32))
     grouped = np.flatnonzero(np.bincount(group)[group] > 1)
     first_member = np.unique(group, return_index=True)[1][group[grouped]]
     order = np.argsort(first_member, kind="stable")
@@ -29,13 +33,56 @@ def connected_groups(graph: Graph, positions: np.ndarray) -> list[np.ndarray]:
     return np.split(positions[grouped[order]], breaks) if len(grouped) else []
 
 
-def _sharing_partners(rows: sparse.csr_array) -> sparse.csr_array:
+def group_numbers(graph: Graph, groups: list[np.ndarray]) -> np.ndarray:
+    """For each node its group, counted from 1; 0 if it is in none."""
+    numbers = np.zeros(graph.num_nodes, np.int32)
+    if groups:
+        numbers[np.concatenate(groups)] = np.repeat(np.arange(len(groups)) + 1, list(map(len, groups)))
+    return numbers
+
+
+def _split_components(links: sparse.csr_array) -> np.ndarray:
+    """Each node's group. A tie is as tight as the circles of its two ends overlap (their cosine)."""
+    group = csgraph.connected_components(links, directed=False)[1]
+    if np.bincount(group).max() <= REVIEWABLE:
+        return group
+    ties = (2 * links + _in_common(links) * links).tocoo()
+    circles = np.diff(links.indptr) + 1.0
+    tightness = ties.data / np.sqrt(circles[ties.row] * circles[ties.col])
+    tightest = np.zeros(len(group))
+    np.maximum.at(tightest, ties.row, tightness)
+    holding = np.ones(len(tightness), bool)
+    for least in TIGHTNESS:
+        small = np.bincount(group)[group] <= REVIEWABLE
+        # A node's tightest tie always holds, so a fan stays with its hub and no node is left alone.
+        holding &= small[ties.row] | (tightness >= np.minimum(least, tightest[ties.row]))
+        kept = sparse.csr_array((ties.data[holding], (ties.row[holding], ties.col[holding])), links.shape)
+        group = csgraph.connected_components(kept, directed=False)[1]
+    return group
+
+
+def _in_common(rows: sparse.csr_array) -> sparse.csr_array:
+    """How many partners each pair of rows has in common."""
     telling = rows[:, np.flatnonzero(rows.sum(axis=0) <= POPULAR)]
-    shared = (telling @ telling.T).tocoo()
+    return telling @ telling.T
+
+
+def _sharing_partners(rows: sparse.csr_array) -> sparse.csr_array:
+    shared = _in_common(rows).tocoo()
     degrees = np.diff(rows.indptr)
     either = degrees[shared.row] + degrees[shared.col] - shared.data
-    close = (shared.data >= 2) & (shared.data >= SHARED_PARTNERS * either)
+    close = (shared.row != shared.col) & (shared.data >= 2) & (shared.data >= SHARED_PARTNERS * either)
     return sparse.csr_array((shared.data[close], (shared.row[close], shared.col[close])), shape=shared.shape)
+
+
+def with_shared_partners(graph: Graph, members: np.ndarray, limit: int) -> np.ndarray:
+    """What to draw of a group: its members and, with two kinds of node, the partners that they share most."""
+    members = members[:limit]
+    if graph.kinds is None:
+        return members
+    partners, counts = np.unique(graph.adjacency[members].indices, return_counts=True)
+    joining = partners[np.argsort(-counts, kind="stable")][: min((counts > 1).sum(), 2 * len(members))]
+    return pd.unique(np.concatenate([members, joining]))
 
 
 def surroundings(

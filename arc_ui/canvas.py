@@ -119,8 +119,8 @@ def _remark(findings: Findings, scene: Scene) -> str:
             "them all."
         )
     if scene.links_left_out:
-        total = len(scene.links) + scene.links_left_out
-        return f"{len(scene.links):,} of {total:,} links are drawn. Select a node to see its own."
+        share = len(scene.links) / (len(scene.links) + scene.links_left_out)
+        return f"{min(max(share, 0.01), 0.99):.0%} of the links are drawn. Select a node to see its own."
     return ""
 
 

@@ -2,15 +2,14 @@
 
 import secrets
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from arc_core.cases import Findings, Verdict
 from arc_ui.session import guarded, select
+from arc_ui.shell import STATIC
 
-STATIC = Path(__file__).parent / "static"
 _SCRIPTS = {"canvas": ["outbox", "painter", "legend", "gestures", "canvas"], "ranking": ["outbox", "ranking"]}
 
 

@@ -26,6 +26,15 @@ def bound(key: str, value: Any, save: Callable[[Any], object]) -> dict[str, Any]
     return {"key": current, "on_change": guarded(lambda: save(state[current]))}
 
 
+def uploader_key(name: str) -> str:
+    return f"{name} {st.session_state.get(f'{name} emptied', '')}"
+
+
+def empty_uploaders(name: str) -> None:
+    """An uploader cannot be set, only replaced by one with a new key."""
+    st.session_state[f"{name} emptied"] = secrets.token_hex(4)
+
+
 def detector_picker(findings: Findings) -> None:
     case = findings.case
     st.segmented_control(
@@ -84,4 +93,4 @@ def cut_picker(findings: Findings) -> None:
         above = bound("cut_above", float(cut.above), lambda score: case.update(cut=Cut(above=score)))
         st.number_input("Scores above", step=0.1, format="%.3f", **above)
     else:
-        st.caption(f"Flags the scores that stand apart from the rest: those above {findings.result.cut:.3g}.")
+        st.caption(f"Scores that stand apart from the rest: above {findings.result.cut:.3g}.")

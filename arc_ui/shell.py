@@ -4,14 +4,16 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
+from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from arc_core.errors import WorkbenchError
 from arc_core.resources import shipped
 from arc_ui.text import show_error
 
-HERE = Path(__file__).parent
+STATIC = Path(__file__).parent / "static"
 PAGES = ["data", "explore", "features", "attention", "evaluate", "export"]
 
 
@@ -24,9 +26,12 @@ def page(name: str) -> st.Page:
 
 def run_app() -> None:
     current = _navigation()
-    st.set_page_config(f"{current.title} · ARC Workbench", HERE / "static" / "icon.svg", layout="wide")
-    st.logo(HERE / "static" / "icon.svg")
-    st.html(HERE / "static" / "app.css")
+    st.set_page_config(f"{current.title} · ARC Workbench", STATIC / "icon.svg", layout="wide")
+    st.logo(STATIC / "icon.svg")
+    st.html(STATIC / "app.css")
+    with st.container(key="unseen"):
+        _rerun_on_reconnecting()(key="reconnect", on_reconnected_change=lambda: None)
+    _drop_uploads_on_leaving(current.title)
     try:
         current.run()
     except WorkbenchError as error:
@@ -45,6 +50,19 @@ def enter_through_app() -> None:
 def _navigation() -> st.Page:
     st.session_state["navigated"] = True
     return st.navigation([page(name) for name in PAGES], position="top")
+
+
+@cache
+def _rerun_on_reconnecting() -> Any:
+    script = (STATIC / "reconnect.js").read_text(encoding="utf-8")
+    return st.components.v2.component("arc_reconnect", js=script)
+
+
+def _drop_uploads_on_leaving(title: str) -> None:
+    """A page switch empties the uploaders, but Streamlit would hold their files until the tab is closed."""
+    if st.session_state.get("last_page", title) != title and (context := get_script_run_ctx()):
+        context.uploaded_file_mgr.remove_session_files(context.session_id)
+    st.session_state["last_page"] = title
 
 
 @cache

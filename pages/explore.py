@@ -23,4 +23,4 @@ with ranking:
     lists(findings, subject.node)
 with details, st.container(border=True, key="dossier", gap="xsmall"):
     review(findings, subject)
-    dossier(findings, subject.node)
+    dossier(findings, subject.nodes)

@@ -9,9 +9,9 @@ page_header(findings, "Export")
 
 left, right = st.columns([2, 1], gap="medium")
 with left:
-    panels.cut(findings)
-    panels.flagged_nodes(findings)
+    handover = panels.choice_of_flags(findings)
+    panels.flagged_nodes(findings, handover)
 with right:
-    panels.tables(findings)
-    panels.report(findings)
-    panels.subgraph(findings)
+    panels.tables(findings, handover)
+    panels.report(findings, handover)
+    panels.subgraph(findings, handover)

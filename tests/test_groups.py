@@ -3,7 +3,7 @@ import pandas as pd
 
 from arc_core import scene
 from arc_core.graph import Graph
-from arc_core.groups import connected_groups, surroundings
+from arc_core.groups import connected_groups, surroundings, with_shared_partners
 from arc_core.scene import Scene, Stage
 
 
@@ -24,6 +24,23 @@ def test_nodes_of_one_kind_are_grouped_by_shared_partners():
     kinds = pd.Categorical.from_codes([0, 0, 0, 1, 1, 1, 1], ["user", "film"])
     graph = graph_of([(0, 3), (0, 4), (0, 5), (1, 3), (1, 4), (2, 5), (2, 6)], 7, kinds=kinds)
     assert [group.tolist() for group in connected_groups(graph, np.array([2, 1, 0]))] == [[1, 0]]
+    assert with_shared_partners(graph, np.array([1, 0]), limit=9).tolist() == [1, 0, 3, 4]
+
+
+def test_rings_that_hubs_join_into_one_mass_are_told_apart():
+    rings = np.arange(72).reshape(12, 6)
+    pairs = [(node, ring[(at + 1) % 6]) for ring in rings for at, node in enumerate(ring)]
+    pairs += [(hub, ring[place]) for hub, place in [(72, 0), (73, 3)] for ring in rings]
+    pairs += [(72, 73), *((hub, leaf) for hub in (72, 73) for leaf in range(74, 84))]
+    groups = connected_groups(graph_of(pairs, 84), np.arange(84))
+    assert [group.tolist() for group in groups] == [*rings.tolist(), list(range(72, 84))]
+
+
+def test_a_large_clique_and_a_large_fan_each_stay_whole():
+    clique = [(first, second) for first in range(50) for second in range(first)]
+    fan = [(50, leaf) for leaf in range(51, 110)]
+    groups = connected_groups(graph_of([*clique, *fan, (0, 50)], 110), np.arange(110))
+    assert [group.tolist() for group in groups] == [list(range(50)), list(range(50, 110))]
 
 
 def test_a_hub_brings_in_only_its_highest_neighbours():

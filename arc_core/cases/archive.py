@@ -12,6 +12,7 @@ from typing import Any
 
 from arc_core.cases.case import Case
 from arc_core.cases.files import Source
+from arc_core.cases.naming import reading_options
 from arc_core.cases.settings import Settings
 from arc_core.cases.storage import FORMAT_VERSION, check_version, explained_failures
 from arc_core.cases.verdicts import Verdict
@@ -76,7 +77,7 @@ def _unpack(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Case:
     if manifest["format"] != _FORMAT:
         raise ValueError("unknown format")
     check_version(manifest["version"])
-    ReadOptions(**manifest["options"])
+    ReadOptions(**reading_options(manifest["options"]))
     # The other computer's device may not exist on this one.
     with Case.new(Settings(**manifest["settings"] | {"device": "auto"})) as case:
         case.restore(

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ class Data:
     """What a case's graph is read from."""
 
     paths: list[tuple[str, Path]]  # as `Files.listed`
-    options: dict[str, Any]  # keywords of `read_graph`
+    options: dict[str, Any]  # keywords of `read_graph`, and the names of `naming`
 
     @property
     def files(self) -> Files:
@@ -178,6 +179,15 @@ def saved_cases() -> list[Case]:
             Case(folder.name) for folder in storage.cases_folder().glob("*") if _ID.fullmatch(folder.name)
         ]
         return sorted(cases, key=lambda case: case.changed, reverse=True)
+
+
+def unused_name(name: str) -> str:
+    """So that two files called edges.csv make cases that can be told apart."""
+    taken = set()
+    for case in saved_cases():
+        with suppress(WorkbenchError):
+            taken.add(case.settings.name)
+    return next(free for free in chain([name], (f"{name} ({n})" for n in count(2))) if free not in taken)
 
 
 def untouched_case(settings: Settings) -> Case | None:

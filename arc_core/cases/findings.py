@@ -14,7 +14,7 @@ from arc_core.cases.case import Case
 from arc_core.cases.settings import Settings
 from arc_core.cases.verdicts import Verdicts
 from arc_core.graph import Graph
-from arc_core.groups import connected_groups
+from arc_core.groups import connected_groups, group_numbers
 from arc_core.scene import PART_CENTRES, Scene
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Findings:
 
     @cached_property
     def flagged_positions(self) -> np.ndarray:
-        return self.graph.ids.get_indexer(self.flagged["node"])
+        return self.order[self.flagged["rank"].to_numpy() - 1]  # much faster than looking up the ids
 
     @cached_property
     def newly_flagged(self) -> list[str]:
@@ -94,8 +94,12 @@ class Findings:
 
     def group_of(self, node: str) -> list[str]:
         """The members of the node's group; empty if it is in none."""
-        position = self.graph.ids.get_loc(node)
-        return next((self.graph.ids[group].tolist() for group in self.groups if position in group), [])
+        number = self._group_numbers[self.graph.ids.get_loc(node)]
+        return self.graph.ids[self.groups[number - 1]].tolist() if number else []
+
+    @cached_property
+    def _group_numbers(self) -> np.ndarray:
+        return group_numbers(self.graph, self.groups)
 
     def next_to_review(self, skipped: Collection[str] = ()) -> str | None:
         """The highest-ranked node that has no verdict and was not skipped."""

@@ -12,6 +12,7 @@ from arc_core.background import Run
 from arc_core.cases.case import Case, Data, untouched_case
 from arc_core.cases.files import Files, verify
 from arc_core.cases.findings import Findings
+from arc_core.cases.naming import reading_options, renamed
 from arc_core.cases.settings import ARC_PLUS, LP_GAD, Settings
 from arc_core.cases.verdicts import Verdicts
 from arc_core.detectors import make_detector
@@ -31,7 +32,10 @@ class Workspace:
         self.case, self.data = case, data
         files = data.files
         edges = list(files.edges) if len(files.edges) > 1 else files.edges[0]
-        self.graph: Graph = read_graph(edges, files.nodes, progress=progress, **data.options)
+        self.as_read: Graph = read_graph(
+            edges, files.nodes, progress=progress, **reading_options(data.options)
+        )
+        self.graph = renamed(self.as_read, data.options)
         self.stage = Stage(self.graph)
         self.training: Run[None] | None = None  # the latest LP-GAD run
         self._file_labels = None if files.labels is None else read_labels(files.labels, self.graph)
@@ -166,9 +170,8 @@ class Workspace:
         """ARC+ stands in for LP-GAD until a run has finished."""
         if settings.detector != LP_GAD or LP_GAD in self._results:
             return settings.detector
-        if (
-            settings.trained_on and self.training is None
-        ):  # a reopened case: runs are seeded, so repeat the last
+        # In a reopened case the last run is repeated. Runs are seeded, so it ends the same.
+        if settings.trained_on and self.training is None:
             self._start_training(settings.trained_on)
         return ARC_PLUS
 

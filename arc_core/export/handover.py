@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from arc_core.groups import connected_groups, group_numbers
+
 if TYPE_CHECKING:
     from arc_core.cases import Findings
     from arc_core.detectors.result import Result
@@ -34,12 +36,15 @@ class Handover:
     choices: Sequence[tuple[str, str]] = ()  # further lines of the record
 
     @classmethod
-    def of(cls, findings: Findings) -> Handover:
-        """What the app shows of a case."""
-        settings, result = findings.settings, findings.result
+    def of(cls, findings: Findings, only: tuple[str, Sequence[str]] | None = None) -> Handover:
+        """What the app shows of a case. `only` narrows the flags: words for the record, and the nodes."""
+        settings, result, flagged = findings.settings, findings.result, findings.flagged
         cut = str(settings.cut) if settings.cut.keywords else f"automatic: score above {result.cut:g}"
         if findings.kind is not None:
             cut += f", among the {findings.kind} nodes"
+        if only:
+            cut += f"; of its {len(flagged):,} flags, only {only[0]}"
+            flagged = flagged[flagged["node"].isin(only[1])]
         if findings.outdated:
             cut += "; verdicts given since the detector was trained overrule its scores"
         trained_on = settings.trained_on if findings.method == "lp-gad" else None
@@ -52,7 +57,7 @@ class Handover:
             if chosen
         ]
         verdicts = findings.verdicts.table
-        return cls(result, findings.flagged, verdicts, settings.name, cut, findings.checksums, choices)
+        return cls(result, flagged, verdicts, settings.name, cut, findings.checksums, choices)
 
     @cached_property
     def positions(self) -> np.ndarray:
@@ -63,6 +68,10 @@ class Handover:
         mask = np.zeros(self.result.graph.num_nodes, bool)
         mask[self.positions] = True
         return mask
+
+    @cached_property
+    def groups(self) -> list[np.ndarray]:
+        return connected_groups(self.result.graph, self.positions)
 
     @cached_property
     def decisions(self) -> pd.DataFrame:
@@ -87,6 +96,8 @@ class Handover:
             ("note", self.decisions["note"]),
         ):
             table[column] = texts.astype("string").reindex(table["node"], fill_value="").array
+        numbers = group_numbers(self.result.graph, self.groups)[positions]
+        table["group"] = pd.Series(numbers, dtype="Int64").mask(numbers == 0)
         return _beside(table, self.result.graph.nodes.frame, positions)
 
     @cached_property

@@ -8,9 +8,8 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 
-from arc_core.explanation import explain
 from arc_core.export.handover import Handover
-from arc_core.groups import connected_groups
+from arc_core.groups import group_numbers, with_shared_partners
 from arc_core.layout import lay_out
 
 LISTED = 5_000  # flagged nodes; a browser is slow with more
@@ -31,8 +30,7 @@ def write_report(handover: Handover, stream: IO[bytes]) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    graph, decisions = handover.result.graph, handover.decisions
-    groups = connected_groups(graph, handover.positions)
+    graph, decisions, groups = handover.result.graph, handover.decisions, handover.groups
     page = environment.get_template("report.html").render(
         title=handover.title,
         detector=handover.result.detector,
@@ -44,7 +42,7 @@ def write_report(handover: Handover, stream: IO[bytes]) -> None:
         group_count=len(groups),
         groups=[_drawing(handover, members) for members in groups[:GROUPS_DRAWN]],
         histogram=_histogram(handover),
-        nodes=_entries(handover, groups),
+        nodes=_entries(handover),
         cleared=[
             (node, verdict, note)
             for node, verdict, note in decisions[["verdict", "note"]].itertuples()
@@ -54,11 +52,11 @@ def write_report(handover: Handover, stream: IO[bytes]) -> None:
     stream.write(page.encode())
 
 
-def _entries(handover: Handover, groups: list[np.ndarray]) -> list[dict[str, Any]]:
+def _entries(handover: Handover) -> list[dict[str, Any]]:
+    from arc_core.explanation import explain  # loads torch
+
     result, graph, positions = handover.result, handover.result.graph, handover.positions[:LISTED]
-    group_of = np.zeros(graph.num_nodes, int)
-    for number, members in enumerate(groups, 1):
-        group_of[members] = number
+    group_of = group_numbers(graph, handover.groups)
     own = list(graph.nodes.frame.iloc[:, :COLUMNS_SHOWN].items())
     decisions = handover.decisions.to_dict("index")
     rows = result.table(positions).to_dict("records")
@@ -96,7 +94,8 @@ def _histogram(handover: Handover) -> dict[str, Any]:
 
 def _drawing(handover: Handover, members: np.ndarray) -> dict[str, Any]:
     """A group in a square from -1 to 1."""
-    graph, drawn = handover.result.graph, members[:LARGEST_DRAWN]
+    graph = handover.result.graph
+    drawn = with_shared_partners(graph, members, LARGEST_DRAWN)
     adjacency = graph.adjacency[drawn][:, drawn]
     points = lay_out(adjacency)
     points -= (points.min(0) + points.max(0)) / 2
@@ -106,6 +105,7 @@ def _drawing(handover: Handover, members: np.ndarray) -> dict[str, Any]:
     return {
         "size": len(members),
         "ids": graph.ids[drawn].tolist(),
+        "flagged": handover.is_flagged[drawn].tolist(),
         "points": points.tolist(),
         "links": np.hstack([points[links.row[once]], points[links.col[once]]]).tolist(),
     }

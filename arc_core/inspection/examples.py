@@ -22,8 +22,6 @@ ALIKE = 0.5  # two examples repeat each other when they are this close, in typic
 
 def example_kinds(result: Result, order: np.ndarray, view: str) -> pd.Series:
     """The kind of each example in one view, from 1 for the largest. Similar examples stand side by side."""
-    from sklearn.metrics import silhouette_score
-
     examples = examples_among(result, order)
     ids = result.graph.ids[examples]
     if len(examples) < 2:
@@ -36,10 +34,19 @@ def example_kinds(result: Result, order: np.ndarray, view: str) -> pd.Series:
         # One odd example is no kind, and nor are examples that differ less than ordinary nodes do.
         if (np.bincount(split) > 1).sum() < 2 or tree[1 - count, 2] < ALIKE:
             continue
-        if (quality := silhouette_score(square, split, metric="precomputed")) > best:
+        if (quality := silhouette(square, split)) > best:
             kinds, best = split, quality
     by_size = np.argsort(-np.bincount(kinds), kind="stable").argsort() + 1
     return pd.Series(by_size[kinds], ids).iloc[hierarchy.leaves_list(tree)].sort_values(kind="stable")
+
+
+def silhouette(distances: np.ndarray, kinds: np.ndarray) -> float:
+    """The mean silhouette. Importing scikit-learn for it would hold up the page for over a second."""
+    members = kinds[:, None] == np.unique(kinds)
+    sums, sizes = distances @ members, members.sum(0)
+    others = members @ sizes - 1
+    within, nearest = sums[members] / others.clip(1), np.where(members, np.inf, sums / sizes).min(1)
+    return float(np.mean((others > 0) * (nearest - within) / np.maximum(nearest, within).clip(1e-12)))
 
 
 def example_roles(result: Result, order: np.ndarray) -> pd.DataFrame:

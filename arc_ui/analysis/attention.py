@@ -3,17 +3,11 @@
 from functools import cache
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from arc_core.cases import Findings
-from arc_core.inspection.attention import (
-    AttentionMap,
-    Plane,
-    across_views,
-    attention_map,
-    drift_plane,
-    sample_attention,
-)
+from arc_core.inspection.attention import across_views, attention_map, drift_plane, sample_attention
 from arc_core.inspection.examples import example_kinds, example_roles
 from arc_core.inspection.queries import Groups, anomalous_and_typical, with_selected
 from arc_core.samples import SAMPLES
@@ -73,7 +67,7 @@ def who_explains_whom(findings: Findings, view: str) -> None:
         "Each row sums to 100%. Click a row to select its node.",
     )
     node = selected_node(findings)
-    chart(attention_heatmap(_map(findings, view, node, COLUMNS), node), "attention", select)
+    chart(_map(findings, view, node, COLUMNS), "attention", select)
     _note_hidden(findings, COLUMNS)
 
 
@@ -85,7 +79,7 @@ def drift(findings: Findings, view: str) -> None:
         "are pale dots. Flattening shortens arrows; hover over a node for its full drift distance.",
     )
     node = selected_node(findings)
-    chart(drift_figure(_plane(findings, view, node), node, height=530), "drift", select)
+    chart(_plane(findings, view, node), "drift", select)
 
 
 def views_side_by_side(findings: Findings) -> None:
@@ -98,7 +92,7 @@ def views_side_by_side(findings: Findings) -> None:
         "The colours stop at the 98th percentile of the weights; hover over a cell for its own.",
     )
     node = selected_node(findings)
-    chart(views_heatmap(_across_views(findings, node), node), "views", select)
+    chart(_across_views(findings, node), "views", select)
     _note_hidden(findings, NARROW_COLUMNS)
 
 
@@ -143,11 +137,11 @@ def other_samples(findings: Findings) -> None:
     with own:
         node = selected_node(findings)
         st.markdown("**This graph**")
-        chart(attention_heatmap(_map(findings, "residual", node, NARROW_COLUMNS), node), "this_graph", select)
+        chart(_map(findings, "residual", node, NARROW_COLUMNS), "this_graph", select)
     for column, name, shown in zip(others, names, maps, strict=True):
         with column:
             st.markdown(f"**{SAMPLES[name].title}**")
-            chart(attention_heatmap(shown), f"attention_{name}")
+            chart(shown, f"attention_{name}")
 
 
 def _note_hidden(findings: Findings, columns: int) -> None:
@@ -193,21 +187,23 @@ def _rows(findings: Findings, node: str | None) -> Groups:
 
 
 @remembered
-def _map(findings: Findings, view: str, node: str | None, columns: int) -> AttentionMap:
-    return attention_map(findings.result, _rows(findings, node), _kinds(findings, view), view, columns)
+def _map(findings: Findings, view: str, node: str | None, columns: int) -> go.Figure:
+    shown = attention_map(findings.result, _rows(findings, node), _kinds(findings, view), view, columns)
+    return attention_heatmap(shown, node)
 
 
 @remembered
-def _across_views(findings: Findings, node: str | None) -> dict[str, pd.DataFrame]:
+def _across_views(findings: Findings, node: str | None) -> go.Figure:
     kinds = _kinds(findings, next(iter(findings.result.views)))
-    return across_views(findings.result, _rows(findings, node), kinds, NARROW_COLUMNS)
+    return views_heatmap(across_views(findings.result, _rows(findings, node), kinds, NARROW_COLUMNS), node)
 
 
 @remembered
-def _plane(findings: Findings, view: str, node: str | None) -> Plane:
-    return drift_plane(findings.result, _rows(findings, node), _kinds(findings, view).index.tolist(), view)
+def _plane(findings: Findings, view: str, node: str | None) -> go.Figure:
+    plane = drift_plane(findings.result, _rows(findings, node), _kinds(findings, view).index.tolist(), view)
+    return drift_figure(plane, node, height=530)
 
 
 @cache
-def _sample_map(name: str) -> AttentionMap:
-    return sample_attention(SAMPLES[name], ROWS, NARROW_COLUMNS)
+def _sample_map(name: str) -> go.Figure:
+    return attention_heatmap(sample_attention(SAMPLES[name], ROWS, NARROW_COLUMNS))

@@ -9,14 +9,18 @@ from typing import IO, Any
 import pandas as pd
 import streamlit as st
 
-from arc_core.cases import CASE_SUFFIX, Findings, export_case
+from arc_core.cases import CASE_SUFFIX, Cut, Findings, export_case
 from arc_core.export import EXCEL_ROWS, Handover, write_csv, write_excel, write_graphml, write_report
 from arc_ui.analysis.frame import heading, node_table
 from arc_ui.analysis.memory import remembered
 from arc_ui.controls import cut_picker
+from arc_ui.session import guarded
 from arc_ui.text import counted
 
-LISTED = 2_000
+Only = tuple[str, tuple[str, ...]] | None  # as `Handover.of` takes it
+
+LISTED = 1_000
+GROUPS_OFFERED = 500
 ROWS_IN_SIGHT = 16
 SLOW_IN_EXCEL = 100_000  # rows
 TYPES = {
@@ -28,27 +32,36 @@ TYPES = {
 }
 
 
-def cut(findings: Findings) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", border=True):
+def choice_of_flags(findings: Findings) -> Handover:
+    """The cut, and which of its flags to take."""
+    with st.container(horizontal=True, vertical_alignment="bottom", border=True, wrap=False):
         cut_picker(findings)
+        parts = _parts(findings)
+        # The options are the key, so a choice lapses when the flags change.
+        part = st.selectbox("Take", list(parts), disabled=len(parts) == 1, width=260)
+    return _handover(findings, parts[part])
 
 
-def flagged_nodes(findings: Findings) -> None:
-    count, total, dismissed = len(findings.flagged), len(findings.order), len(findings.verdicts.dismissed)
+def flagged_nodes(findings: Findings, handover: Handover) -> None:
+    count, total, dismissed = len(handover.flagged), len(findings.order), len(findings.verdicts.dismissed)
     remarks = [
         f"The first {LISTED:,} are listed; the downloads hold them all."
         if count > LISTED
-        else "The downloads follow this cut.",
+        else "The downloads follow this list.",
         f"Left out: {counted(dismissed, 'dismissed node')}." if dismissed else "",
     ]
-    heading(f"{count:,} of {total:,} nodes flagged", " ".join(remarks))
+    flags = len(findings.flagged)
+    title = f"{count:,} of {total:,} nodes flagged" if count == flags else f"{count:,} of the {flags:,} flags"
+    heading(title, " ".join(remarks))
     if not count:
-        st.info("No node is flagged at this cut. Flag by a number or a share to take the most unusual ones.")
+        st.info("No node is flagged at this cut. You can still take those that rank highest.")
+        few = Cut(top=min(10, -(-total // 10)))
+        st.button(f"Flag the {few}", on_click=guarded(findings.case.update), kwargs={"cut": few})
         return
     columns = st.column_config
     node_table(
         findings,
-        _listed(findings),
+        _listed(handover),
         "flagged",
         height="content" if count <= ROWS_IN_SIGHT else 580,
         column_config={
@@ -62,28 +75,28 @@ def flagged_nodes(findings: Findings) -> None:
     )
 
 
-def tables(findings: Findings) -> None:
-    handover = _handover(findings)
+def tables(findings: Findings, handover: Handover) -> None:
     with st.container(border=True):
-        heading("Tables", "With score, rank, reasons, verdict, note and your own columns.")
-        _table(findings, "Flagged nodes", len(handover.flagged), handover.nodes, primary=True)
-        _table(findings, "All nodes", findings.graph.num_nodes, partial(handover.nodes, everyone=True))
-        _table(findings, "Edge rows", len(handover.edge_rows), handover.edges)
+        heading("Tables", "With score, rank, reasons, verdict, note, group and your own columns.")
+        _table(handover, "Flagged nodes", len(handover.flagged), handover.nodes, primary=True)
+        whole = _handover(findings, None)
+        _table(whole, "All nodes", findings.graph.num_nodes, partial(whole.nodes, everyone=True))
+        _table(handover, "Edge rows", len(handover.edge_rows), handover.edges)
         st.caption(f"Edge rows are those with a flagged node at either end: {len(handover.edge_rows):,}.")
 
 
-def report(findings: Findings) -> None:
+def report(findings: Findings, handover: Handover) -> None:
     with st.container(border=True):
         heading("To hand over", "A printable report, or the case to reopen elsewhere.")
         with st.container(horizontal=True):
-            _download(findings, "Report (HTML)", "report.html", partial(write_report, _handover(findings)))
+            _download(handover, "Report (HTML)", "report.html", partial(write_report, handover))
             case = findings.case
             _download(
-                findings, "Whole case", f"case{CASE_SUFFIX}", lambda file: file.write(export_case(case))
+                handover, "Whole case", f"case{CASE_SUFFIX}", lambda file: file.write(export_case(case))
             )
 
 
-def subgraph(findings: Findings) -> None:
+def subgraph(findings: Findings, handover: Handover) -> None:
     with st.container(border=True):
         heading("For Gephi", "The flagged nodes and the edge rows among them.")
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -93,14 +106,14 @@ def subgraph(findings: Findings) -> None:
                 "With their neighbours", value=findings.kind is not None, width="stretch"
             )
             with button:
-                write = partial(write_graphml, _handover(findings), neighbours=neighbours)
-                _download(findings, "Subgraph (GraphML)", "subgraph.graphml", write)
+                write = partial(write_graphml, handover, neighbours=neighbours)
+                _download(handover, "Subgraph (GraphML)", "subgraph.graphml", write)
 
 
 def _table(
-    findings: Findings, title: str, rows: int, make: Callable[[], pd.DataFrame], primary: bool = False
+    handover: Handover, title: str, rows: int, make: Callable[[], pd.DataFrame], primary: bool = False
 ) -> None:
-    handover, name = _handover(findings), title.lower().replace(" ", "-")
+    name = title.lower().replace(" ", "-")
 
     def excel(file: IO[bytes]) -> None:
         write_excel(
@@ -116,14 +129,14 @@ def _table(
         )
     with st.container(horizontal=True):
         kind = "primary" if primary else "secondary"
-        _download(findings, f"{title} (CSV)", f"{name}.csv", lambda file: write_csv(make(), file), type=kind)
+        _download(handover, f"{title} (CSV)", f"{name}.csv", lambda file: write_csv(make(), file), type=kind)
         _download(
-            findings, f"{title} (Excel)", f"{name}.xlsx", excel, help=warning, disabled=rows > EXCEL_ROWS
+            handover, f"{title} (Excel)", f"{name}.xlsx", excel, help=warning, disabled=rows > EXCEL_ROWS
         )
 
 
 def _download(
-    findings: Findings, label: str, name: str, write: Callable[[IO[bytes]], object], **options: Any
+    handover: Handover, label: str, name: str, write: Callable[[IO[bytes]], object], **options: Any
 ) -> None:
     """The file is made when the button is clicked."""
 
@@ -132,7 +145,7 @@ def _download(
         write(file)
         return file.getvalue()
 
-    stem = "-".join(re.findall(r"\w+", findings.settings.name.lower()))[:60] or "graph"
+    stem = "-".join(re.findall(r"\w+", handover.title.lower()))[:60] or "graph"
     mime = TYPES[name[name.rindex(".") :]]
     st.download_button(
         label,
@@ -147,16 +160,28 @@ def _download(
 
 
 @remembered
-def _handover(findings: Findings) -> Handover:
-    return Handover.of(findings)
+def _parts(findings: Findings) -> dict[str, Only]:
+    """All the flags, those that the analyst has confirmed, and each group, by their titles."""
+    nodes = findings.flagged["node"]
+    parts: dict[str, Only] = {f"All flags ({len(nodes):,})": None}
+    if confirmed := tuple(nodes[nodes.isin(findings.verdicts.anomalous)]):
+        parts[f"Marked anomalous ({len(confirmed):,})"] = "those marked anomalous", confirmed
+    for number, group in enumerate(findings.groups[:GROUPS_OFFERED], 1):
+        members = tuple(findings.graph.ids[group])
+        parts[f"Group {number} ({len(members):,}), with {members[0]}"] = f"the group of {members[0]}", members
+    return parts
 
 
 @remembered
-def _listed(findings: Findings) -> pd.DataFrame:
-    listed, verdicts = findings.flagged.iloc[:LISTED], findings.verdicts
-    nodes = listed["node"]
+def _handover(findings: Findings, only: Only) -> Handover:
+    return Handover.of(findings, only)
+
+
+@remembered
+def _listed(handover: Handover) -> pd.DataFrame:
+    listed = handover.flagged.iloc[:LISTED]
+    decisions = handover.decisions[["verdict", "note"]].reindex(listed.index, fill_value="")
+    reasons = handover.result.reasons(listed["node"], limit=1)
     return listed[["rank", "node", "score"]].assign(
-        verdict=verdicts.of(nodes),
-        reasons=findings.result.reasons(nodes, limit=1),
-        note=verdicts.notes(nodes),
+        verdict=decisions["verdict"], reasons=reasons, note=decisions["note"]
     )

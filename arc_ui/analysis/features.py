@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+import plotly.graph_objects as go
 import streamlit as st
 
 from arc_core.cases import Findings
@@ -87,9 +88,7 @@ def feature_values(findings: Findings) -> None:
         f"The aligned feature matrix, in standard deviations, for the first {ROWS} flagged nodes and some "
         "normal ones. Click a row to select its node.",
     )
-    node = selected_node(findings)
-    blocks = _aligned(findings.result.profile).of_groups(with_selected(_rows(findings), node))
-    chart(figures.value_heatmap(blocks, node), "feature_values", select)
+    chart(_value_map(findings, selected_node(findings)), "feature_values", select)
 
 
 def evidence_by_view(findings: Findings) -> None:
@@ -98,9 +97,7 @@ def evidence_by_view(findings: Findings) -> None:
         "The stronger a cell, the more that view adds.",
         "Each view's part in the score. A view is one way of comparing a node with the normal examples.",
     )
-    node = selected_node(findings)
-    blocks = evidence_of_groups(findings.result, with_selected(_rows(findings), node))
-    chart(figures.evidence_heatmap(blocks, node), "evidence", select)
+    chart(_evidence_map(findings, selected_node(findings)), "evidence", select)
 
 
 def column_smoothness(findings: Findings) -> None:
@@ -139,6 +136,18 @@ def _aligned(profile: Profile) -> AlignedFeatures:
 @remembered
 def _rows(findings: Findings) -> Groups:
     return flagged_and_normal(findings.result, findings.order, findings.flagged_positions, ROWS)
+
+
+@remembered
+def _value_map(findings: Findings, node: str | None) -> go.Figure:
+    blocks = _aligned(findings.result.profile).of_groups(with_selected(_rows(findings), node))
+    return figures.value_heatmap(blocks, node)
+
+
+@remembered
+def _evidence_map(findings: Findings, node: str | None) -> go.Figure:
+    blocks = evidence_of_groups(findings.result, with_selected(_rows(findings), node))
+    return figures.evidence_heatmap(blocks, node)
 
 
 def _chosen(aligned: AlignedFeatures) -> int:

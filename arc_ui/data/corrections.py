@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from arc_core.cases.naming import EDGE_NAMES, NODE_NAMES
 from arc_core.graph import Graph, Role, Table
 from arc_core.io import SEPARATORS, Preview, ReadOptions
 from arc_ui.text import literal
@@ -18,8 +19,8 @@ _ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb1
 # Changing one of these renames a table's columns, so choices made among the old names lapse.
 _SHAPE = ["header", "separator", "skip_rows", "sheet", "matrix"]
 _NAMED = {
-    "": ["source", "target", "edge_roles", "date_column"],
-    "node_": ["node_id", "node_roles"],
+    "": ["source", "target", "edge_roles", "date_column", EDGE_NAMES],
+    "node_": ["node_id", "node_roles", NODE_NAMES],
 }
 
 
@@ -43,7 +44,7 @@ def corrections(
         if nodes is not None:
             _node_choices(form, nodes, graph)
         if graph is not None:
-            _role_choices(form, graph, given)
+            _column_choices(form, graph, given)
         with st.container(horizontal=True):
             submitted = st.form_submit_button("Read again", type="primary")
             reset = st.form_submit_button("Guess everything again", type="tertiary", disabled=not given)
@@ -138,19 +139,33 @@ def _shape_choices(form: _Form, table: Preview | None, prefix: str) -> None:
     form.count(f"{prefix}skip_rows", "Rows above the table")
 
 
-def _role_choices(form: _Form, graph: Graph, given: dict[str, Any]) -> None:
-    tables = [("edge_roles", "Edge column", graph.edges), ("node_roles", "Node column", graph.nodes)]
+def _column_choices(form: _Form, graph: Graph, given: dict[str, Any]) -> None:
+    tables = [
+        ("Edge column", graph.edges, "edge_roles", EDGE_NAMES),
+        ("Node column", graph.nodes, "node_roles", NODE_NAMES),
+    ]
     with st.grid(2):
-        for name, title, table in tables:
-            if table.roles and (changed := _edit_roles(f"{form.key} {name}", title, table)):
-                form.changes[name] = given.get(name, {}) | changed
+        for title, table, roles, names in tables:
+            if not table.roles:
+                continue
+            edited = _edit_columns(f"{form.key} {roles}", title, table, given.get(names, {}))
+            if changed := {column: role for column, role, _ in edited if role != table.roles[column]}:
+                form.changes[roles] = given.get(roles, {}) | changed
+            named = {column: name.strip() for column, _, name in edited if name.strip()}
+            if named != given.get(names, {}):
+                form.changes[names] = named or None
 
 
-def _edit_roles(key: str, title: str, table: Table) -> dict[str, str]:
-    roles = pd.DataFrame({title: list(table.roles), "Used as": map(str, table.roles.values())})
-    meaning = "Only numbers, categories, dates and text become features. Double-click to change."
-    choice = st.column_config.SelectboxColumn(options=list(map(str, Role)), required=True, help=meaning)
+def _edit_columns(key: str, title: str, table: Table, names: dict[str, str]) -> list[list[str]]:
+    """Each column, its role, and the analyst's name for it."""
+    rows = [(column, str(role), names.get(column, "")) for column, role in table.roles.items()]
+    use = "Only numbers, categories, dates and text become features. Double-click to change."
+    config = {
+        "Used as": st.column_config.SelectboxColumn(options=list(map(str, Role)), required=True, help=use),
+        "Call it": st.column_config.TextColumn(help="Its name in reasons and exports. Double-click to type."),
+    }
+    frame = pd.DataFrame(rows, columns=[title, *config])
     edited = st.data_editor(
-        roles, key=key, hide_index=True, disabled=[title], row_height=28, column_config={"Used as": choice}
+        frame, key=key, hide_index=True, disabled=[title], row_height=28, column_config=config
     )
-    return dict(edited[edited["Used as"] != roles["Used as"]].to_numpy().tolist())
+    return edited.fillna("").to_numpy().tolist()

@@ -12,11 +12,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from arc_core.cases import Case, Files, Settings, Workspace
+from arc_core.cases.case import unused_name
 from arc_core.cases.files import Source, files_at
 from arc_core.errors import InputError, WorkbenchError
 from arc_core.io import Preview, ReadOptions, preview_table
 from arc_core.progress import Progress
 from arc_ui import workspaces
+from arc_ui.controls import empty_uploaders, uploader_key
 from arc_ui.data.corrections import corrections, preview
 from arc_ui.session import switch_to
 from arc_ui.text import show_error
@@ -32,6 +34,7 @@ class Draft:
     attempt: str | None = None  # names a reading that is under way
     case: Case | None = None
     error: str | None = None
+    unreadable: bool = False  # the error lies in the files, not in the disk
 
 
 def new_case(place: DeltaGenerator) -> None:
@@ -61,8 +64,7 @@ def new_case(place: DeltaGenerator) -> None:
 
 def replace_files(workspace: Workspace) -> None:
     st.caption("Marks and notes stay with their ids, and newly flagged nodes are pointed out.")
-    key = f"newer {st.session_state.get('replacements', 0)}"
-    new, old = _pick_files(key), workspace.data.files
+    new, old = _pick_files(uploader_key("newer")), workspace.data.files
     edges = new.edges or old.edges
     if new.edges and st.checkbox("Add these edge files to the present ones"):
         edges = old.edges + new.edges
@@ -71,9 +73,7 @@ def replace_files(workspace: Workspace) -> None:
     )
     if st.button("Use these files", type="primary", disabled=files == old):
         change(partial(workspace.replace_data, files))
-        st.session_state["replacements"] = (
-            st.session_state.get("replacements", 0) + 1
-        )  # empties the uploaders
+        empty_uploaders("newer")
         st.rerun()
 
 
@@ -123,14 +123,15 @@ def _read(draft: Draft, files: Files) -> None:
 
     def work(progress: Progress) -> Workspace:
         if earlier is None:
-            return Workspace.create(Settings(Path(files.edges[0].name).stem), files, draft.options, progress)
+            name = unused_name(Path(files.edges[0].name).stem)
+            return Workspace.create(Settings(name), files, draft.options, progress)
         workspace = workspaces.load(earlier, progress)
         return workspace.reread(files, workspace.data.options | draft.options, progress)
 
     try:
         workspace = workspaces.hold(wait_for(f"read {draft.attempt}", work))
     except WorkbenchError as error:
-        draft.attempt, draft.error = None, str(error)
+        draft.attempt, draft.error, draft.unreadable = None, str(error), isinstance(error, InputError)
     else:
         draft.attempt, draft.error, draft.case, draft.options = None, None, workspace.case, {}
         switch_to(workspace.case)
@@ -138,6 +139,9 @@ def _read(draft: Draft, files: Files) -> None:
 
 def _help_with(draft: Draft, files: Files) -> None:
     show_error(draft.error or "")
+    if not draft.unreadable:
+        st.button("Try again", on_click=setattr, args=[draft, "attempt", secrets.token_hex(4)])
+        return
     edges = _preview(files.edges[0], draft.options)
     nodes = None if files.nodes is None else _preview(files.nodes, draft.options, of_nodes=True)
     with st.expander("Say how to read these files", expanded=edges is not None):

@@ -9,7 +9,7 @@ from arc_core.cases import CASE_SUFFIX, Case, Workspace, export_case, import_cas
 from arc_core.errors import WorkbenchError
 from arc_core.samples import SAMPLES
 from arc_ui import workspaces
-from arc_ui.controls import bound
+from arc_ui.controls import bound, empty_uploaders, uploader_key
 from arc_ui.session import guarded, open_sample, switch_to
 from arc_ui.shell import page
 from arc_ui.text import counted, literal
@@ -32,7 +32,7 @@ def saved(workspace: Workspace | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Saved cases", anchor=False)
         with st.popover("Import a case file", type="tertiary"):
-            key = f"case file {st.session_state.get('imports', 0)}"
+            key = uploader_key("case file")
             st.file_uploader("Case file", CASE_SUFFIX, key=key, on_change=guarded(_import), args=[key])
     if not cases:
         st.caption("Your data, marks and notes are saved on this computer as you work, and are listed here.")
@@ -77,7 +77,7 @@ def _case_row(case: Case, *, is_open: bool) -> None:
 
 def _import(key: str) -> None:
     if file := st.session_state[key]:
-        st.session_state["imports"] = st.session_state.get("imports", 0) + 1  # a new key empties the uploader
+        empty_uploaders("case file")
         switch_to(import_case(file))
 
 

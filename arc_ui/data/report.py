@@ -5,13 +5,15 @@ from functools import partial
 import streamlit as st
 
 from arc_core.cases import Workspace
-from arc_core.graph import Graph
+from arc_core.graph import Graph, Role
 from arc_core.io import SEPARATORS, Reading
 from arc_ui.data.corrections import corrections, preview
 from arc_ui.data.intake import change, replace_files
 from arc_ui.data.labels import label_columns
 from arc_ui.shell import page
 from arc_ui.text import counted, literal
+
+NAMED = 12  # columns of one table
 
 
 def report(workspace: Workspace) -> None:
@@ -34,19 +36,22 @@ def report(workspace: Workspace) -> None:
         for warning in reading.warnings:
             st.warning(literal(warning), icon=":material/warning:")
         st.markdown(
-            "\n".join(f"- {line}" for line in [_guesses(graph, reading), *_events(workspace, reading)])
+            "\n".join(
+                f"- {line}"
+                for line in [_guesses(graph, reading), *_uses(graph), *_events(workspace, reading)]
+            )
         )
-        for table in filter(None, [*reading.edge_previews[:1], reading.node_preview]):
-            preview(table)
-        with st.expander("Correct a guess, or limit the dates", icon=":material/tune:"):
+        with st.expander("Correct a guess, name the columns, or limit the dates", icon=":material/tune:"):
             edges = next(iter(reading.edge_previews), None)
             options = corrections(
-                f"{data.paths}", data.options, reading.options, edges, reading.node_preview, graph
+                f"{data.paths}", data.options, reading.options, edges, reading.node_preview, workspace.as_read
             )
         if options is not None:
             change(partial(workspace.reread, data.files, options))
             st.rerun()
         label_columns(workspace)
+        for table in filter(None, [*reading.edge_previews[:1], reading.node_preview]):
+            preview(table)
 
 
 def _guesses(graph: Graph, reading: Reading) -> str:
@@ -65,6 +70,18 @@ def _guesses(graph: Graph, reading: Reading) -> str:
     if options.header is not None:
         text += ". The first row holds the column names" if options.header else ". There is no header row"
     return f"{text}."
+
+
+def _uses(graph: Graph) -> list[str]:
+    lines = []
+    for title, table in [("Edge columns", graph.edges), ("Node columns", graph.nodes)]:
+        used = table.columns(Role.NUMBER, Role.CATEGORY, Role.DATE, Role.TEXT)
+        roles = table.roles | ({graph.time_column: "time"} if table is graph.edges else {})
+        named = [f"**{literal(column)}** ({roles[column]})" for column in used[:NAMED]]
+        more = f" and {len(used) - NAMED:,} more" if len(used) > NAMED else ""
+        if used:
+            lines.append(f"{title} in use: {', '.join(named)}{more}")
+    return lines
 
 
 def _events(workspace: Workspace, reading: Reading) -> list[str]:

@@ -1,5 +1,6 @@
 """Everything known about one node: why it ranks where it does, its values, its rows and its neighbours."""
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -7,14 +8,17 @@ import streamlit as st
 from arc_core.cases import Findings
 from arc_core.cases.dossier import comparison, edge_rows
 from arc_core.graph import Graph, Role
+from arc_core.groups import with_shared_partners
 from arc_core.scene import Scene, neighbourhood
 from arc_ui.analysis.frame import chart
 from arc_ui.canvas import graph_canvas
+from arc_ui.explore.tabs import tabs
 from arc_ui.figures.style import BLUE, ORANGE, blank
 from arc_ui.session import select
 from arc_ui.text import counted, literal, plotly_text
 
 MAX_ROWS = 2_000
+MAX_DRAWN = 300  # members of a group
 _VIEWS = {
     "activity": "Its activity",
     "affinity": "Unlike those it links to",
@@ -27,16 +31,15 @@ _VIEWS = {
 }
 
 
-def dossier(findings: Findings, node: str | None) -> None:
-    if node is None:
-        return
-    panels = {"Why": reasons, "Values": values, "Rows": rows, "Neighbours": neighbours}
-    for tab, panel in zip(
-        st.tabs(list(panels), key="dossier_tab", on_change="rerun"), panels.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                panel(findings, node)
+def dossier(findings: Findings, nodes: list[str]) -> None:
+    """Of the first node. Any others are its group, which is drawn above."""
+    if len(nodes) > 1:
+        graph = findings.graph
+        drawn = with_shared_partners(graph, graph.positions(nodes), MAX_DRAWN)
+        graph_canvas(findings, "group", height="270px", scene=Scene.of(graph, drawn), node=nodes[0])
+    if nodes:
+        panels = {"Why": reasons, "Values": values, "Rows": rows, "Neighbours": neighbours}
+        tabs(panels, "dossier_tab", findings, nodes[0])
 
 
 def reasons(findings: Findings, node: str) -> None:
@@ -106,8 +109,8 @@ def _timeline(graph: Graph, ends: pd.DataFrame, columns: pd.DataFrame) -> go.Fig
         figure.add_scatter(
             x=columns.loc[chosen, graph.time_column],
             y=columns.loc[chosen, measure] if measure else [name] * chosen.sum(),
-            text=[f"{direction} {plotly_text(partner)}" for partner in ends.loc[chosen, "partner"]],
-            customdata=[[partner] for partner in ends.loc[chosen, "partner"]],
+            text=np.array([f"{direction} {plotly_text(partner)}" for partner in ends.loc[chosen, "partner"]]),
+            customdata=ends.loc[chosen, ["partner"]].to_numpy(),
             name=name,
             mode="markers",
             marker={"color": colour, "size": 7, "opacity": 0.8},

@@ -25,8 +25,8 @@ def guidance(findings: Findings) -> None:
 def _suggestions(findings: Findings, suggested: list[str]) -> None:
     typical = counted(len(suggested), "typical node")
     st.markdown(
-        f":blue-badge[Suggested] This first ranking compares every node with {typical} (the hollow squares). "
-        "**Click nodes that you know to be normal**, and it follows."
+        f":blue-badge[Suggested] For now, every node is compared with {typical} (hollow squares). "
+        "**Click nodes that you know to be normal**, and the ranking follows."
     )
     marks = dict.fromkeys(suggested, Verdict.NORMAL)
     st.button("Accept the suggestions", size="small", on_click=guarded(findings.case.record), args=[marks])

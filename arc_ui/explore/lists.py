@@ -1,5 +1,7 @@
 """The middle column: the ranking, the groups, the spread of the scores, and the log of verdicts."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,62 +12,36 @@ from arc_ui.analysis.frame import chart
 from arc_ui.component import mount
 from arc_ui.explore import PANEL_HEIGHT
 from arc_ui.explore.filters import filter_picker
+from arc_ui.explore.tabs import tabs
 from arc_ui.figures.style import BLUE, GREY, RED, blank
 from arc_ui.text import counted, percentile_text
+
+Rows = list[dict[str, Any]]  # as static/ranking.js draws them
 
 PAGE = 100
 
 
 def lists(findings: Findings, node: str | None) -> None:
-    panels = {"Ranking": ranking, "Groups": groups, "Scores": scores, "Log": log}
-    for tab, panel in zip(
-        st.tabs(list(panels), key="lists_tab", on_change="rerun"), panels.values(), strict=True
-    ):
-        if tab.open:
-            with tab, st.container(gap="xsmall"):
-                panel(findings, node)
+    tabs({"Ranking": ranking, "Groups": groups, "Scores": scores, "Log": log}, "lists_tab", findings, node)
 
 
 def ranking(findings: Findings, node: str | None) -> None:
     positions = filter_picker(findings).apply(findings)
-    place = st.container()
-    rows = _rows(findings, positions[_page(len(positions), "ranking")])
     data = {
-        "rows": rows,
-        "heading": counted(len(positions), "node"),
+        "heading": counted(len(positions), "node") + (", none flagged" if findings.flagged.empty else ""),
         "empty": "No node passes these filters.",
+        "selected": node,
     }
-    with place:
-        mount(
-            "ranking",
-            "ranking",
-            findings,
-            data | {"selected": node, "height": _height(len(positions), 6.5)},
-        )
+    _paged(findings, "ranking", len(positions), lambda page: _rows(findings, positions[page]), data, 6.5)
 
 
 def groups(findings: Findings, node: str | None) -> None:
-    place = st.container()
-    shown = findings.groups[_page(len(findings.groups), "groups")]
-    rows = []
-    for group, row in zip(shown, _rows(findings, np.array([group[0] for group in shown], int)), strict=True):
-        members = findings.graph.ids[group].tolist()
-        verdicts = findings.verdicts.of(members).unique()
-        verdict = verdicts[0] if len(verdicts) == 1 else ""
-        title, detail = f"Group of {len(members):,}", ", ".join(members[:5])
-        rows.append(row | {"nodes": members, "title": title, "detail": detail, "verdict": verdict})
     data = {
-        "rows": rows,
         "heading": "Connected flagged nodes",
         "empty": "No two flagged nodes are connected.",
+        "selected": node,
     }
-    with place:
-        mount(
-            "ranking",
-            "groups",
-            findings,
-            data | {"selected": node, "height": _height(len(findings.groups), 3.5)},
-        )
+    _paged(findings, "groups", len(findings.groups), partial(_group_rows, findings), data, 3.5)
 
 
 def scores(findings: Findings, node: str | None) -> None:
@@ -100,17 +76,38 @@ def log(findings: Findings, node: str | None) -> None:
     st.dataframe(shown, hide_index=True, height=560, row_height=30, column_config={"Time": time})
 
 
-def _height(count: int, rems_above: float) -> str:
-    return f"calc({PANEL_HEIGHT} - {rems_above + 2.5 * (count > PAGE)}rem)"
+def _paged(
+    findings: Findings,
+    key: str,
+    count: int,
+    rows: Callable[[slice], Rows],
+    data: dict[str, Any],
+    rems_above: float,
+) -> None:
+    place, pages = st.container(), -(-count // PAGE)
+    number = st.pagination(pages, key=f"{key}_page", max_visible_pages=5) if pages > 1 else 1
+    height = f"calc({PANEL_HEIGHT} - {rems_above + 2.5 * (pages > 1)}rem)"
+    with place:
+        shown = rows(slice((number - 1) * PAGE, number * PAGE))
+        mount("ranking", key, findings, data | {"rows": shown, "height": height})
 
 
-def _page(count: int, name: str) -> slice:
-    pages = -(-count // PAGE)
-    number = st.pagination(pages, key=f"{name}_page", max_visible_pages=5) if pages > 1 else 1
-    return slice((number - 1) * PAGE, number * PAGE)
+def _group_rows(findings: Findings, page: slice) -> Rows:
+    shown, verdict_of = findings.groups[page], findings.verdicts.table["verdict"].to_dict()
+    rows = _rows(findings, np.array([group[0] for group in shown], int))
+    for number, (group, row) in enumerate(zip(shown, rows, strict=True), page.start + 1):
+        members = findings.graph.ids[group].tolist()
+        verdicts = {verdict_of.get(member, "") for member in members}
+        row.update(
+            nodes=members,
+            title=f"Group {number} · {len(members):,} nodes",
+            detail=", ".join(members[:5]),
+            verdict=verdicts.pop() if len(verdicts) == 1 else "",
+        )
+    return rows
 
 
-def _rows(findings: Findings, positions: np.ndarray) -> list[dict[str, Any]]:
+def _rows(findings: Findings, positions: np.ndarray) -> Rows:
     result, verdicts = findings.result, findings.verdicts
     table = result.table(positions)
     flagged = np.isin(positions, findings.flagged_positions)

@@ -1,6 +1,8 @@
 """The review queue: the selected node or else the next in the ranking, and the verdict on it."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -14,6 +16,8 @@ _BUTTONS = [
     ("Normal", Verdict.NORMAL, "Never flag it, and use it as a normal example."),
     ("Dismiss", Verdict.DISMISSED, "Take it off the list, without teaching that such nodes are normal."),
 ]
+_MEANINGS = "  \n".join(f"**{label}**: {meaning}" for label, _, meaning in _BUTTONS)
+_LOOK: dict[str, Any] = {"size": "medium", "width": "stretch"}
 _BADGES = {
     "normal": ":green-badge[Marked normal]",
     "anomalous": ":red-badge[Marked anomalous]",
@@ -48,20 +52,10 @@ def review(findings: Findings, subject: Subject) -> None:
     _heading(findings, node, from_queue=subject.from_queue)
     # The node is in every key, so a key pressed twice cannot judge a node that was never on screen.
     with st.grid(2, gap="xxsmall", min_column_width=100):
-        for label, verdict, meaning in _BUTTONS:
-            st.button(
-                label,
-                f"{verdict} verdict {node}",
-                meaning,
-                guarded(_judge),
-                [findings, subject, verdict],
-                shortcut=label[0],
-                size="medium",
-                width="stretch",
-            )
-        st.button(
-            "Skip", f"skip {node}", None, _skip, [subject], shortcut="S", size="medium", width="stretch"
-        )
+        for label, verdict, _ in _BUTTONS:
+            judge = guarded(partial(_judge, findings, subject, verdict))
+            st.button(label, f"{verdict} verdict {node}", on_click=judge, shortcut=label[0], **_LOOK)
+        st.button("Skip", f"skip {node}", on_click=_skip, args=[subject], shortcut="S", **_LOOK)
     note = bound(
         f"note {node}", findings.verdicts.notes([node]).item(), lambda text: _note(findings, subject, text)
     )
@@ -75,7 +69,7 @@ def _heading(findings: Findings, node: str, *, from_queue: bool) -> None:
     result, verdicts = findings.result, findings.verdicts
     hits, reviews = verdicts.reviews
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        st.caption("Next to review" if from_queue else "Selected", width="content")
+        st.caption("Next to review" if from_queue else "Selected", help=_MEANINGS, width="content")
         st.caption(f"{counted(hits, 'hit')} in {counted(reviews, 'review')}", width="content")
     st.subheader(literal(node), anchor=False)
     verdict = verdicts.of([node]).item()

@@ -8,7 +8,7 @@ import streamlit as st
 from arc_core.cases import Findings, Verdict
 from arc_core.errors import InputError
 from arc_core.io import read_ids
-from arc_ui.controls import cut_picker, detector_picker, kind_picker
+from arc_ui.controls import cut_picker, detector_picker, empty_uploaders, kind_picker, uploader_key
 from arc_ui.explore.training import detector_settings
 from arc_ui.session import guarded, select
 from arc_ui.text import counted, literal
@@ -48,7 +48,7 @@ def marks_panel(findings: Findings) -> None:
     )
     with st.form("many_marks", border=False):
         st.text_area("Paste ids", key="pasted_ids", height=100)
-        st.file_uploader("Or upload a list", key=f"id_file_{st.session_state.get('lists_read', 0)}")
+        st.file_uploader("Or upload a list", key=uploader_key("id file"))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.segmented_control("As", list(_PASTED_AS), default="Normal", required=True, key="pasted_as")
             st.form_submit_button(
@@ -66,15 +66,15 @@ def marks_panel(findings: Findings) -> None:
 
 def _mark_many(findings: Findings) -> None:
     state = st.session_state
-    lists_read = state.get("lists_read", 0)
     sources: list[IO | None] = [io.StringIO(state["pasted_ids"]) if state["pasted_ids"].strip() else None]
-    sources.append(state[f"id_file_{lists_read}"])
+    sources.append(state[uploader_key("id file")])
     nodes = [node for source in sources if source is not None for node in read_ids(source)]
     if not nodes:
         raise InputError("There are no ids to mark. Paste some, one a line, or upload a list.")
     findings.graph.positions(nodes)  # one unknown id, and none is marked
     findings.case.record(dict.fromkeys(nodes, _PASTED_AS[state["pasted_as"]]))
-    state.update(pasted_ids="", lists_read=lists_read + 1)  # a new key empties the uploader
+    state["pasted_ids"] = ""
+    empty_uploaders("id file")
 
 
 def _undo(findings: Findings) -> None:

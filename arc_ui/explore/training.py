@@ -14,6 +14,7 @@ from arc_core.errors import DeviceError, WorkbenchError
 from arc_ui.controls import bound
 from arc_ui.figures.style import BLUE
 from arc_ui.session import guarded, offer_the_cpu, select
+from arc_ui.shell import page
 from arc_ui.text import counted, literal, show_error
 
 _DEVICES = {"auto": "Automatic", "cpu": "CPU", "cuda": "GPU"}
@@ -78,6 +79,8 @@ def training_bar(findings: Findings) -> None:
     label = "Run LP-GAD" if findings.method != LP_GAD else "Run again"
     if not current:
         st.button(label, type="primary", size="small", on_click=guarded(workspace.train))
+    if findings.method == LP_GAD:
+        st.page_link(page("attention"), label="How it learnt", icon=":material/insights:")
     if findings.candidates:
         with st.popover("Confirm candidates", size="small"), st.container(width=340, gap="xsmall"):
             _candidates(findings)

@@ -79,7 +79,7 @@ class GraphView {
       const along = this.scene.points.filter((_, at) => at % 2 === axis).sort();
       return [along[0], along.at(-1)];
     });
-    const margin = this.scene.ids.length > 160 ? 28 : 70;
+    const margin = this.scene.ids.length > FEW ? 28 : 70;
     const scale = Math.min((this.width - margin) / (right - left), (this.height - margin) / (bottom - top), 70);
     this.overview = { x: (left + right) / 2, y: (top + bottom) / 2, scale };
     this.redraw({ links: true });

@@ -2,6 +2,7 @@
 const VERDICTS = ["", "normal", "anomalous", "dismissed"];
 const [VERDICT, FLAGGED, SUGGESTED, PROVISIONAL, FAINT, GROUPED] = [3, 4, 8, 16, 32, 64];
 const SHADES = 24;
+const FEW = 160; // nodes in sight, up to which each can be drawn large and named
 const TURN = 2 * Math.PI;
 
 function readPalette(root) {
@@ -125,11 +126,13 @@ class Painter {
     const special = (node) => status[node] & ~(FAINT | GROUPED);
     const layers = Array.from({ length: SHADES + 1 }, () => []);
     for (const node of visible) if (!special(node)) layers[status[node] & FAINT ? 0 : shade(node) + 1].push(node);
+    // A few ranked nodes would be lost among many of the other kind.
+    const ranked = visible.length - layers[0].length <= FEW ? Math.max(radius, 4) : radius;
     for (const [level, nodes] of layers.entries()) {
       Object.assign(pen, { fillStyle: palette.ramp[level - 1] ?? palette.quiet, globalAlpha: level ? 1 : 0.45 });
       for (const node of nodes) {
         pen.beginPath();
-        pen.arc(...view.point(node), level ? radius : 0.75 * radius, 0, TURN);
+        pen.arc(...view.point(node), level ? ranked : 0.75 * radius, 0, TURN);
         pen.fill();
       }
     }
@@ -149,7 +152,8 @@ class Painter {
   // As many ids as fit without touching: the selected node's, then the highest scores'.
   paintLabels(visible) {
     const { view, pen } = this;
-    const named = visible.length <= 160 ? [...visible].sort((a, b) => view.heat[b] - view.heat[a]) : [];
+    const few = [visible, visible.filter((node) => !(view.status[node] & FAINT))].find((nodes) => nodes.length <= FEW);
+    const named = [...(few ?? [])].sort((a, b) => view.heat[b] - view.heat[a]);
     const boxes = named.map((node) => view.point(node)).map(([x, y]) => [x - 4, y - 4, x + 4, y + 4]);
     Object.assign(pen, { font: `11px ${view.palette.font}`, textAlign: "center", textBaseline: "top" });
     Object.assign(pen, { fillStyle: view.palette.text, strokeStyle: view.palette.paper, lineWidth: 3 });
@@ -158,7 +162,7 @@ class Painter {
       const id = view.scene.ids[node];
       const label = id.length > 22 ? `${id.slice(0, 21)}…` : id;
       const [x, centre] = view.point(node);
-      const [y, half] = [centre + view.radius + (turn ? 4 : 10), pen.measureText(label).width / 2 + 2];
+      const [y, half] = [centre + Math.max(view.radius, 4) + (turn ? 4 : 10), pen.measureText(label).width / 2 + 2];
       if (turn && boxes.some((b) => x - half < b[2] && x + half > b[0] && y < b[3] && y + 12 > b[1])) continue;
       boxes.push([x - half, y, x + half, y + 12]);
       pen.strokeText(label, x, y);

@@ -32,6 +32,13 @@ function rankingRow(row, outbox, repaint) {
   return item;
 }
 
+// Unlike scrollIntoView, this leaves the page itself where it is.
+function reveal(list, item) {
+  if (!item) return;
+  const [outer, inner] = [list, item].map((each) => each.getBoundingClientRect());
+  if (inner.bottom <= outer.top || inner.top >= outer.bottom) list.scrollTop += inner.top - outer.top - outer.height / 2;
+}
+
 export default function (component) {
   const root = component.parentElement.querySelector(".ranking");
   const outbox = (root.outbox ??= new Outbox(root));
@@ -47,6 +54,8 @@ export default function (component) {
     const items = rows.map((row) => rankingRow(row, outbox, repaint));
     items.forEach((item, at) => (item.ariaCurrent = rows[at].nodes.includes(selected)));
     list.replaceChildren(...(items.length ? items : [element("p", "", empty)]));
+    if (selected !== root.selected) reveal(list, list.querySelector("[aria-current=true]"));
+    root.selected = selected;
   };
   list.onpointerdown = () => (root.pressed = true);
   list.onpointerup = list.onpointerleave = () => {

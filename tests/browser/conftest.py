@@ -4,13 +4,9 @@
 A test fails if its page contacts another host, throws in JavaScript, or ends on a Python exception.
 """
 
-import shutil
-
 import pytest
 
-from tests.browser.harness import Server, Tab
-
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+from tests.browser.harness import Server, Tab, launch_chromium
 
 
 @pytest.fixture(scope="session")
@@ -27,13 +23,11 @@ def fresh_server(tmp_path):
 
 @pytest.fixture(scope="session")
 def chromium():
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
 
     expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+    with launch_chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

@@ -1,17 +1,39 @@
 """A server of the app, and a browser tab on it."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from arc_core.cases import Case
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
-IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]'
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PATIENCE = 120  # seconds
+IDLE = '[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]'
+BUSY = f'[data-testid="stApp"]:not({IDLE}), [data-unsaved], [data-testid="stSkeleton"]'
+# The page's own timers and frames come first, however slowly it runs.
+AFTER_PENDING_WORK = (
+    "new Promise(done => setTimeout(() => requestAnimationFrame(() => setTimeout(done, 50)), 50))"
+)
+
+
+@contextmanager
+def launch_chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        yield browser
+        browser.close()
 
 
 class Server:
@@ -37,7 +59,7 @@ class Server:
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", self.port)) == 0:
                     return self
-            time.sleep(0.1)
+            time.sleep(0.02)
         raise RuntimeError((self.home / "server.log").read_text())
 
     def kill(self):
@@ -55,11 +77,12 @@ class Tab:
 
     def __init__(self, browser, server, theme="light"):
         self.server, self.faults = server, []
+        self.runs, self._run_asked_for = 0, False
         self.context = browser.new_context(viewport={"width": 1440, "height": 900}, color_scheme=theme)
-        self.context.set_default_timeout(60_000)
+        self.context.set_default_timeout(1000 * PATIENCE)
         self.context.on("request", lambda request: self._check_host(request.url))
         self.page = self.context.new_page()
-        self.page.on("websocket", lambda connection: self._check_host(connection.url))
+        self.page.on("websocket", self._listen)
         self.page.on("pageerror", lambda error: self.faults.append(f"JavaScript: {error}"))
 
     @property
@@ -71,37 +94,41 @@ class Tab:
         self.page.get_by_test_id("stTopNavLink").first.wait_for()
         return self.settle()
 
+    def link(self, title):
+        return self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first
+
     def go(self, title):
         """Switch to a page through the navigation."""
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        self.link(title).click()
+        self.page.wait_for_function("title => document.title.startsWith(title)", arg=title)
         return self.settle()
 
     def settle(self):
-        """Wait until the script has stayed at rest for a moment, with every click saved."""
-        quiet = 0
-        while quiet < 3:
-            busy = not self.page.locator(IDLE).count() or self.page.locator("[data-unsaved]").count()
-            quiet = 0 if busy else quiet + 1
-            self.page.locator(IDLE).wait_for()
-            self.page.locator("[data-unsaved]").first.wait_for(state="detached")
-            self.page.wait_for_timeout(120)
+        """Wait until every run that the page has asked for is over and drawn, with every click saved."""
+        deadline, runs = time.monotonic() + PATIENCE, None
+        while runs != self.runs or self._run_asked_for or self.page.locator(BUSY).count():
+            assert time.monotonic() < deadline, "the page does not come to rest"
+            runs = self.runs
+            self.page.evaluate(AFTER_PENDING_WORK)
         return self
 
     def upload(self, *paths, to="Edge list"):
         uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=to).filter(visible=True).last
-        with self.page.expect_response(lambda response: "upload_file" in response.url):
+        with self.page.expect_response(lambda response: "upload_file" in response.url) as response:
             uploader.locator("input[type=file]").set_input_files(paths)
-        self.page.wait_for_timeout(300)
+        response.value.finished()
         return self.settle()
 
     def view(self, script, argument=None):
         """Evaluate JavaScript on the first canvas, with its GraphView as `view`."""
-        return self.page.locator(".graph").first.evaluate(f"({{view}}, argument) => {script}", argument)
+        graph = self.page.locator(".graph").first
+        self.page.wait_for_function("({view}) => view?.data && view.overview", arg=graph.element_handle())
+        return graph.evaluate(f"({{view}}, argument) => {script}", argument)
 
     def point(self, node):
         """Where a node is drawn, in the window."""
-        frame = self.page.locator(".graph .stage").first.bounding_box()
         x, y = self.view("view.point(view.scene.index.get(argument))", node)
+        frame = self.page.locator(".graph .stage").first.bounding_box()
         return frame["x"] + x, frame["y"] + y
 
     def central_nodes(self, count):
@@ -125,6 +152,20 @@ class Tab:
             self.faults.append((self.server.home / "server.log").read_text()[-3000:])
         self.context.close()
         return self.faults
+
+    def _listen(self, connection):
+        """The page looks idle from asking for a run until that starts, which can take a while."""
+
+        def sent(frame):
+            self._run_asked_for |= BackMsg.FromString(frame).HasField("rerun_script")
+
+        def received(frame):
+            if ForwardMsg.FromString(frame).HasField("new_session"):
+                self.runs, self._run_asked_for = self.runs + 1, False
+
+        self._check_host(connection.url)
+        connection.on("framesent", sent)
+        connection.on("framereceived", received)
 
     def _check_host(self, url):
         address = urlsplit(url)

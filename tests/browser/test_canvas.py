@@ -112,10 +112,12 @@ def test_a_group_is_judged_as_one(explore):
     tab, page = explore, explore.page
     tab.case.update(cut=Cut(top=60))
     page.get_by_role("tab", name="Groups").click()
-    group = page.locator(".ranking li", has_text="Group of").first
-    size = int(group.locator(".name").inner_text().split()[-1])
+    group = page.locator(".ranking li", has_text="Group 1 ").first
+    size = int(group.locator(".name").inner_text().split()[-2])
     group.locator(".main").click()
-    tab.settle().page.locator(".st-key-dossier").get_by_role("button", name="Anomalous").first.click()
+    drawn = tab.settle().page.locator(".st-key-dossier .graph")
+    assert drawn.evaluate("({view}) => view.scene.ids.length") == size
+    page.locator(".st-key-dossier").get_by_role("button", name="Anomalous").first.click()
     assert tab.settle().case.verdicts.reviews == (size, size)
 
 

@@ -25,14 +25,16 @@ def test_marks_outlast_a_refresh_a_second_tab_and_a_restart(fresh_server, new_ta
     first.page.mouse.click(*first.point(nodes[2]))  # this tab has not yet seen the other's mark
     assert marks(first, 3) == nodes[:3]
     ranking = first.ranking()
+    dismissed = ranking[0]  # after a restart nothing is selected, and the queue is at its head
 
     fresh_server.kill()
     fresh_server.start()
     second.page.reload()
     assert (marks(second, 3), second.ranking()) == (nodes[:3], ranking)
-    first.settle().page.mouse.click(*first.point(nodes[3]))  # left open, it reconnects by itself
+    first.settle().page.keyboard.press("d")  # left open, it reconnects by itself, and heeds the first key
+    first.settle().page.mouse.click(*first.point(nodes[3]))
     assert marks(first, 4) == nodes
-    assert first.case.verdicts.log["node"].tolist() == nodes
+    assert first.case.verdicts.log["node"].tolist() == [*nodes[:3], dismissed, nodes[3]]
 
 
 def test_a_closed_panel_does_not_undo_a_change_from_elsewhere(tab):

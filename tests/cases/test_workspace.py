@@ -4,7 +4,17 @@ import pandas as pd
 import pytest
 
 import arc_core
-from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace, saved_cases
+from arc_core.cases import (
+    Case,
+    Cut,
+    Files,
+    Settings,
+    Verdict,
+    Workspace,
+    export_case,
+    import_case,
+    saved_cases,
+)
 from arc_core.cases.dossier import comparison, edge_rows
 from arc_core.cases.filters import Filter
 from arc_core.errors import DeviceError, InputError
@@ -63,6 +73,19 @@ def test_new_data_keeps_marks_by_id_and_shows_new_flags(workspace, upload):
     assert (findings.verdicts.normal, findings.newly_flagged) == (["a", "b"], ["z"])
     assert newer.case.verdicts.normal == ["NA", "a", "b"]  # kept, should the node come back
     assert [path.name for path in newer.case.folder.rglob("*.csv")] == ["april.csv"]
+
+
+def test_columns_take_the_analysts_names(upload):
+    rows = "".join(f"n{row % 9},n{row * row % 7},{row**3 % 50}.5,2025-01-{row + 1:02}\n" for row in range(28))
+    plain = Workspace.create(Settings(), Files((upload(rows),)))
+    named = plain.reread(plain.data.files, {"edge_names": {"column 3": "rating", "column 4": "day"}})
+    assert (list(named.graph.edges.frame), named.graph.time_column) == (["rating", "day"], "day")
+    result = Workspace.open(import_case(upload(export_case(named.case)))).findings().result
+    reasons = " ".join(result.reasons(result.graph.ids, limit=5))
+    assert "rating" in reasons
+    assert "column" not in reasons
+    with pytest.raises(InputError, match="Two columns would be called 'column 4'"):
+        named.reread(named.data.files, {"edge_names": {"column 3": "column 4"}})
 
 
 def test_a_file_given_twice_counts_once(workspace, upload):

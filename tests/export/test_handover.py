@@ -23,6 +23,11 @@ def test_flagged_nodes_are_those_rows_of_the_full_table(handover):
     pd.testing.assert_frame_equal(handover.nodes(), everyone[everyone["flagged"]].reset_index(drop=True))
 
 
+def test_linked_flags_share_a_group_number(handover):
+    groups = handover.nodes(everyone=True).set_index("node")["group"]
+    assert groups.dropna().to_dict() == {"=1+1": 1, "<img src=x>": 1, "-5": 1}
+
+
 def test_original_columns_survive_a_clash_of_names(handover):
     row = handover.nodes().set_index("node").loc["=1+1"]
     assert row[["score (original) (original)", "score (original)"]].tolist() == [1.5, 5]

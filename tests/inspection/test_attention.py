@@ -1,12 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
+from sklearn.metrics import silhouette_score
 
 import arc_core
 from arc_core.graph import Graph, Role, Table
 from arc_core.inspection.attention import across_views, attention_map, drift_plane
-from arc_core.inspection.examples import example_kinds, example_roles
+from arc_core.inspection.examples import example_kinds, example_roles, silhouette
 from arc_core.inspection.queries import anomalous_and_typical, flagged_and_normal, with_selected
 
 
@@ -20,6 +22,11 @@ def test_queries_are_the_head_of_the_ranking_and_nodes_from_its_lower_part(resul
     assert groups["Most anomalous"] == ranking.index[:8].tolist()
     assert len(set(groups["Typical"])) == 8
     assert set(groups["Typical"]) <= set(ranking.index[57:])
+
+
+def test_the_silhouette_is_scikit_learns():
+    points, kinds = np.random.default_rng(0).normal(size=(9, 3)), np.array([1, 1, 1, 2, 2, 4, 4, 4, 3])
+    assert silhouette(cdist(points, points), kinds) == pytest.approx(silhouette_score(points, kinds))
 
 
 def test_flagged_and_normal_nodes_never_overlap(result):

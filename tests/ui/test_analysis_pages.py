@@ -12,6 +12,7 @@ from sklearn.metrics import roc_auc_score
 import arc_core
 from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace
 from arc_core.detectors.result import Result
+from arc_core.export import Handover
 from arc_core.inspection.comparison import compare_detectors
 from arc_core.samples import SAMPLES
 from arc_core.training.injection import inject
@@ -146,6 +147,24 @@ def test_the_cut_set_on_export_is_the_cut_of_the_case(visit, findings):
     assert Case(findings.case.id).settings.cut == Cut(top=12)
     expected = findings.result.flagged(top=12)["node"].drop(findings.verdicts.dismissed)
     assert app.dataframe[0].value["node"].tolist() == expected.tolist()
+
+
+def test_one_group_or_the_confirmed_nodes_can_be_taken_alone(visit, findings):
+    app, group = visit("export", case=findings.case.id), findings.graph.ids[findings.groups[0]].tolist()
+    for choice, expected in [(1, ANOMALOUS), (2, group)]:
+        app.selectbox[0].select_index(choice).run()
+        assert sorted(app.dataframe[0].value["node"]) == sorted(expected)
+    handover = Handover.of(findings, ("one ring", group))
+    assert handover.nodes()["node"].tolist() == group
+    assert dict(handover.record())["Cut"] == "top 30; of its 29 flags, only one ring"
+
+
+def test_where_nothing_is_flagged_the_top_nodes_are_offered(visit, tmp_path):
+    case = case_of(tmp_path, "".join(f"n{node},n{(node + 1) % 25}\n" for node in range(25)))
+    case.update(cut=Cut(top=0))
+    app = visit("export", case=case.id)
+    next(button for button in app.button if button.label == "Flag the top 3").click().run()
+    assert len(app.dataframe[0].value) == 3
 
 
 @pytest.mark.parametrize("edges", ["a,b\n", "a,b\nb,c\nc,a\n", "a,b\nb,c\nc,a\nc,d\nd,e\n"])

@@ -1,7 +1,10 @@
+import errno
 import gc
+import os
 import subprocess
 import sys
 import weakref
+from unittest.mock import Mock
 
 from arc_core.cases import Case, Workspace, saved_cases
 from arc_core.resources import shipped
@@ -38,9 +41,16 @@ def test_files_that_arrive_one_by_one_make_one_case(visit):
     report = "\n".join(text.value for text in app.markdown)
     assert "as activity): **1**" in report
     assert "to itself: **1**" in report
+    assert "in use: **` amount `** (number), **` time `** (time)" in report
     drop(app, "Node table", people="id,age\na,30\nb,41\nc,25\nd,60\ne,33\n")
     assert counts(app) == ["5", "4", "6"]
     assert [case.settings.name for case in saved_cases()] == ["january"]
+
+
+def test_cases_from_files_of_one_name_can_be_told_apart(visit):
+    for rows in (JANUARY, FEBRUARY, JANUARY):
+        drop(visit("data"), edges=rows)
+    assert sorted(case.settings.name for case in saved_cases()) == ["edges", "edges (2)", "edges (3)"]
 
 
 def test_a_bad_file_is_explained_and_the_open_case_stays(visit):
@@ -70,6 +80,15 @@ def test_guesses_can_be_corrected_and_are_saved(visit):
     assert counts(app)[2] == "4"
 
 
+def test_after_a_full_disk_the_upload_can_be_tried_again(visit, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        app = drop(visit("data"), january=JANUARY)
+    assert "is full" in app.error[0].value
+    assert saved_cases() == []
+    assert counts(widget(app.button, "Try again").click().run()) == ["3", "3", "4"]
+
+
 def test_files_open_by_path(visit, tmp_path):
     (tmp_path / "01.csv").write_text(JANUARY)
     (tmp_path / "02.csv").write_text(FEBRUARY)
@@ -91,7 +110,8 @@ def test_a_label_column_is_offered_as_labels_and_as_marks(visit):
 def test_the_data_is_replaced_within_the_case(visit):
     app = drop(visit("data"), january=JANUARY)
     workspace(app).case.record({"a": "normal"})
-    app.file_uploader(key="newer 0 edges").set_value([("february.csv", FEBRUARY.encode(), "text/csv")]).run()
+    newer = next(uploader for uploader in app.file_uploader if uploader.key.startswith("newer"))
+    newer.set_value([("february.csv", FEBRUARY.encode(), "text/csv")]).run()
     widget(app.checkbox, "Add these").check().run()
     widget(app.button, "Use these files").click().run()
     assert counts(app) == ["4", "4", "6"]
@@ -123,11 +143,13 @@ from arc_ui import shell
 
 shell._load_torch_in_the_background = lambda: None
 app = AppTest.from_file(sys.argv[1], default_timeout=120)
+for name in shell.PAGES[::-1]:
+    assert not app.switch_page(f"pages/{name}.py").run().exception
 app.query_params["sample"] = "payments"
 print(app.run().metric[0].value, "torch" in sys.modules)
 """
 
 
-def test_the_first_page_does_not_wait_for_torch():
+def test_no_page_waits_for_torch_until_there_is_a_graph_to_score():
     command = [sys.executable, "-c", FIRST_PAGE, shipped("app.py", "arc_ui")]
     assert subprocess.run(command, capture_output=True, text=True).stdout.split() == ["900", "False"]

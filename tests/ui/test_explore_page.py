@@ -39,7 +39,7 @@ def test_pasted_and_uploaded_ids_are_marked_all_or_none(app):
     assert "'acct-9999'" in app.error[0].value
     assert findings(app).verdicts.log.empty
     app.text_area(key="pasted_ids").set_value("acct-0001")
-    app.file_uploader(key="id_file_0").set_value(("known.txt", b"acct-0003\r\nacct-0004\r\n", "text/plain"))
+    app.file_uploader[0].set_value(("known.txt", b"acct-0003\r\nacct-0004\r\n", "text/plain"))
     press(app, "Mark them")
     assert findings(app).verdicts.normal == ["acct-0001", "acct-0003", "acct-0004"]
     press(app, "Remove all marks")

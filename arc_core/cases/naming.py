@@ -1,0 +1,35 @@
+"""The analyst's own names for columns, so that reasons do not speak of "column 3"."""
+
+from dataclasses import replace
+from typing import Any
+
+from arc_core.errors import InputError
+from arc_core.graph import Graph, Table
+
+# Keys of a case's options, beside those of `read_graph`. Each maps names in the file to the analyst's.
+EDGE_NAMES, NODE_NAMES = "edge_names", "node_names"
+
+
+def reading_options(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if name not in (EDGE_NAMES, NODE_NAMES)}
+
+
+def renamed(graph: Graph, options: dict[str, Any]) -> Graph:
+    edges, nodes = (
+        {old: str(new) for old, new in options.get(key, {}).items()} for key in (EDGE_NAMES, NODE_NAMES)
+    )
+    if not edges and not nodes:
+        return graph
+    return replace(
+        graph,
+        edges=_renamed(graph.edges, edges),
+        nodes=_renamed(graph.nodes, nodes),
+        time_column=graph.time_column and edges.get(graph.time_column, graph.time_column),
+    )
+
+
+def _renamed(table: Table, names: dict[str, str]) -> Table:
+    frame = table.frame.rename(columns=names)
+    if len(twice := frame.columns[frame.columns.duplicated()]):
+        raise InputError(f"Two columns would be called {twice[0]!r}. Give each a name of its own.")
+    return Table(frame, {names.get(name, name): role for name, role in table.roles.items()})
