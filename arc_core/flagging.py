@@ -9,7 +9,7 @@ import numpy as np
 from arc_core.errors import InputError
 
 SHOULDER_SHARE = 0.15
-MOST_SHARE = 0.1
+MOST_SHARE = 0.05
 HONEST_EXTREMES = 0.003  # share of nodes, such as hubs, that may lie beyond the predicted tail on any graph
 FAR_WIDTHS, FAR_SHARE = 2, 0.008
 
@@ -37,7 +37,7 @@ def outlier_cut(scores: np.ndarray) -> float:
     widths, counts = (top[:-1] - shoulder) / width, np.arange(1, len(top))
     expected = SHOULDER_SHARE * len(scores) * np.exp(-widths.clip(min=0))
     surplus = counts >= expected + 2 * np.sqrt(expected) + HONEST_EXTREMES * len(scores)
-    far = (widths > FAR_WIDTHS) & (counts <= FAR_SHARE * len(scores))
+    far = (widths > FAR_WIDTHS) & (counts <= max(1, FAR_SHARE * len(scores)))
     return float(top[counts[surplus | far].max(initial=0)])
 
 

@@ -29,3 +29,8 @@ def test_equal_scores_flag_nothing():
 def test_at_most_one_in_a_hundred_is_flagged_without_anomalies(family, seed):
     graph = FAMILIES[family](3000, anomaly_share=0, seed=seed).graph
     assert len(ARCPlus().fit(graph).score().flagged()) <= 30
+
+
+def test_a_small_graph_can_have_one_flag():
+    scores = np.r_[np.linspace(0, 1, 30), 2]
+    assert np.flatnonzero(scores > outlier_cut(scores)).tolist() == [30]

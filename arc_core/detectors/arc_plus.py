@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from arc_core.detectors.base import Detector
-from arc_core.detectors.marks import Marks
+from arc_core.detectors.marks import Marks, thinned
 from arc_core.detectors.profile import Profile
 from arc_core.detectors.result import Result
 from arc_core.detectors.view import within
@@ -75,7 +75,7 @@ class ARCPlus(Detector):
         near = verdicts.proximity(profile.adjacency, torch.as_tensor(marks.anomalous, device=self.device))
         for number, group in enumerate(profile.features.groups):
             normal, anomalous = (
-                torch.as_tensor(within(group, marked), device=self.device)
+                torch.as_tensor(thinned(within(group, marked)), device=self.device)
                 for marked in (marks.normal, marks.anomalous)
             )
             if not len(anomalous):

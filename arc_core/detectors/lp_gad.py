@@ -124,7 +124,7 @@ def _candidates(start: Result, number: int) -> np.ndarray:
         return start.order[:0]
     order = start.order[members(group, start.order)]
     count = int(np.clip(CANDIDATE_SHARE * len(order), 1, CANDIDATES))
-    return order[~np.isin(order, start.examples.positions)][:count]
+    return order[~np.isin(order, np.r_[start.examples.positions, start.marks.normal])][:count]
 
 
 def _evidence(start: Result, values: np.ndarray) -> dict[str, np.ndarray]:

@@ -13,6 +13,8 @@ from arc_core.graph import Graph
 
 Ids = Iterable[object]
 
+MAX_EXAMPLES = 1000  # of a class and kind; the work grows with their square
+
 
 @dataclass(frozen=True, eq=False)
 class Marks:
@@ -29,3 +31,10 @@ class Marks:
                 f"Node {graph.ids[both[0]]!r} is marked both normal and anomalous. Keep one of the two marks."
             )
         return marks
+
+
+def thinned(marked: np.ndarray) -> np.ndarray:
+    """All of the marks or, of very many, an even selection."""
+    if len(marked) <= MAX_EXAMPLES:
+        return marked
+    return np.sort(marked)[np.linspace(0, len(marked) - 1, MAX_EXAMPLES).astype(int)]

@@ -9,7 +9,7 @@ import pandas as pd
 import torch
 from torch import Tensor
 
-from arc_core.detectors.marks import Marks
+from arc_core.detectors.marks import Marks, thinned
 from arc_core.detectors.signals import Signals
 from arc_core.detectors.suggestions import typical_nodes
 from arc_core.detectors.view import Context, View, members
@@ -132,7 +132,7 @@ class Profile:
                 suggested = self.suggestions[number]
                 unmarked = suggested[~np.isin(suggested, marks.anomalous)]
                 marked = unmarked if len(unmarked) else suggested
-            examples.append(marked)
+            examples.append(thinned(marked))
         return Context(self.features.groups, examples)
 
 

@@ -137,3 +137,10 @@ def test_a_cancelled_fit_leaves_the_last_one_in_place(make, graph):
     with pytest.raises(Cancelled):
         detector.fit(AWKWARD["one edge"], cancel)
     assert len(detector.score().scores) == graph.num_nodes
+
+
+def test_of_very_many_marks_some_teach_and_all_count(detector, graph, monkeypatch):
+    monkeypatch.setattr("arc_core.detectors.marks.MAX_EXAMPLES", 20)
+    result = detector.score(graph.ids[:300], graph.ids[300:350])
+    assert len(result.context) == 20
+    assert set(result.flagged(above=-1)["node"]) == set(graph.ids[300:])
