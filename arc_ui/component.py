@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from arc_core.cases import Findings, Verdict
+from arc_core.cases import Case, Findings, Verdict
+from arc_ui import workspaces
 from arc_ui.session import guarded, select
 from arc_ui.shell import STATIC
 
@@ -16,7 +17,7 @@ _SCRIPTS = {"canvas": ["outbox", "painter", "legend", "gestures", "canvas"], "ra
 def mount(name: str, key: str, findings: Findings, data: dict[str, Any]) -> None:
     receipts = st.session_state.setdefault("receipts", {})
     receipt = receipts.setdefault(key, {"session": secrets.token_hex(4), "client": None, "sequence": 0})
-    widget = _widget_key(key, findings)
+    widget, case = _widget_key(key, findings), findings.case
 
     def deliver() -> None:
         outbox = st.session_state[widget]["outbox"]
@@ -24,7 +25,7 @@ def mount(name: str, key: str, findings: Findings, data: dict[str, Any]) -> None
             receipt.update(client=outbox["client"], sequence=0)
         for sent in outbox["pending"]:
             if sent["sequence"] > receipt["sequence"]:
-                guarded(_act)(findings, sent["action"], sent["nodes"], sent["verdict"])
+                guarded(_act)(case, sent["action"], sent["nodes"], sent["verdict"])
                 receipt["sequence"] = sent["sequence"]
                 st.session_state["pointing"] = name == "canvas"
 
@@ -41,15 +42,15 @@ def _widget_key(key: str, findings: Findings) -> str:
     return f"{key}-{findings.case.id}"
 
 
-def _act(findings: Findings, action: str, nodes: list[str], verdict: str | None) -> None:
+def _act(case: Case, action: str, nodes: list[str], verdict: str | None) -> None:
     if action == "find":
-        found = findings.find(nodes[0])
+        found = workspaces.load(case).findings().find(nodes[0])
         st.session_state["not_found"] = None if found else nodes[0]
         if found:
             select(found)
         return
     if action == "mark":
-        findings.case.record(dict.fromkeys(nodes, Verdict(verdict or "")))
+        case.record(dict.fromkeys(nodes, Verdict(verdict or "")))
     if action == "group" or len(nodes) == 1:
         select(nodes[0], with_group=action == "group")
 

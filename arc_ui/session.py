@@ -9,6 +9,9 @@
     selected_node(findings), select(node)  # shared by all pages; set it in a widget's callback
     st.button("…", on_click=guarded(change))  # a callback that may raise WorkbenchError
 
+Streamlit keeps the callback of every widget that a tab has ever shown. So a callback holds the `Case`, never
+the findings or the workspace, which are as large as the graph; `workspaces.load(case)` leads back to them.
+
 `arc_ui.controls` has the shared pickers, `arc_ui.text` shows the analyst's text safely, `arc_ui.waiting` runs
 slow work, and `arc_ui.canvas` draws the graph. A WorkbenchError that escapes a page is shown as plain text.
 """

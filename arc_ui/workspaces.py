@@ -4,7 +4,7 @@ import gc
 from threading import RLock
 
 from arc_core.cases import Case, Workspace
-from arc_core.progress import Progress
+from arc_core.progress import Progress, silent
 
 KEPT = 2  # older ones are read from disk again when needed
 
@@ -20,7 +20,7 @@ def held(case: Case) -> Workspace | None:
         return hold(workspace) if workspace and workspace.data == case.data else None
 
 
-def load(case: Case, progress: Progress) -> Workspace:
+def load(case: Case, progress: Progress = silent) -> Workspace:
     with _reading:  # a refresh during a long read waits for that read
         return held(case) or hold(Workspace.open(case, progress))
 

@@ -60,10 +60,10 @@ def node_table(findings: Findings, table: pd.DataFrame, key: str, **options: Any
     def pick() -> None:
         chosen = st.session_state[key]["selection"]
         rows = [row for row, _ in chosen["cells"]] or chosen["rows"]
-        select(table["node"].iloc[rows[0]] if rows else None)
+        select(nodes[rows[0]] if rows else None)
 
-    node = selected_node(findings)
-    rows = [row for row, other in enumerate(table["node"]) if other == node]
+    node, nodes = selected_node(findings), table["node"].tolist()
+    rows = [row for row, other in enumerate(nodes) if other == node]
     st.session_state[key] = {"selection": {"rows": rows, "cells": []}}
     modes: Any = ["single-row", "single-cell"]
     st.dataframe(

@@ -47,7 +47,9 @@ class Study(Generic[T]):
         if not self.current:
             with st.container(horizontal=True, vertical_alignment="center"):
                 kind: Any = "primary" if primary else "secondary"
-                st.button(label, key=f"run {self._key}", type=kind, disabled=disabled, on_click=self._start)
+                if st.button(label, key=f"run {self._key}", type=kind, disabled=disabled):
+                    self._start()
+                    st.rerun()
                 if self.outcome is not None:
                     st.caption(":orange[Marks or settings have changed since the run shown here.]")
         if kept.run and kept.run.error:

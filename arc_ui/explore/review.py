@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from arc_core.cases import Findings, Verdict
+from arc_core.cases import Case, Findings, Verdict
 from arc_ui.controls import bound
 from arc_ui.session import guarded, select, selected_node
 from arc_ui.text import counted, literal, percentile_text
@@ -53,11 +53,11 @@ def review(findings: Findings, subject: Subject) -> None:
     # The node is in every key, so a key pressed twice cannot judge a node that was never on screen.
     with st.grid(2, gap="xxsmall", min_column_width=100):
         for label, verdict, _ in _BUTTONS:
-            judge = guarded(partial(_judge, findings, subject, verdict))
+            judge = guarded(partial(_judge, findings.case, subject, verdict))
             st.button(label, f"{verdict} verdict {node}", on_click=judge, shortcut=label[0], **_LOOK)
         st.button("Skip", f"skip {node}", on_click=_skip, args=[subject], shortcut="S", **_LOOK)
     note = bound(
-        f"note {node}", findings.verdicts.notes([node]).item(), lambda text: _note(findings, subject, text)
+        f"note {node}", findings.verdicts.notes([node]).item(), partial(_note, findings.case, subject)
     )
     st.text_input("Note", placeholder="Add a note", label_visibility="collapsed", **note)
     if group := findings.group_of(node):
@@ -86,15 +86,15 @@ def _heading(findings: Findings, node: str, *, from_queue: bool) -> None:
     st.markdown(f"{rank} · score {result.scores[node]:.3g} {shown}")
 
 
-def _judge(findings: Findings, subject: Subject, verdict: Verdict) -> None:
-    findings.case.record(dict.fromkeys(subject.nodes, verdict), reviewed=True)
+def _judge(case: Case, subject: Subject, verdict: Verdict) -> None:
+    case.record(dict.fromkeys(subject.nodes, verdict), reviewed=True)
     select(None)
 
 
-def _note(findings: Findings, subject: Subject, text: str) -> None:
+def _note(case: Case, subject: Subject, text: str) -> None:
     """In a group, members that have a note of their own keep it."""
-    notes = findings.verdicts.notes(subject.nodes)
-    findings.case.annotate(notes.index[notes.isin(["", notes.iloc[0]])], text)
+    notes = case.verdicts.notes(subject.nodes)
+    case.annotate(notes.index[notes.isin(["", notes.iloc[0]])], text)
 
 
 def _skip(subject: Subject) -> None:

@@ -5,9 +5,10 @@ from typing import IO
 
 import streamlit as st
 
-from arc_core.cases import Findings, Verdict
+from arc_core.cases import Case, Findings, Verdict
 from arc_core.errors import InputError
 from arc_core.io import read_ids
+from arc_ui import workspaces
 from arc_ui.controls import cut_picker, detector_picker, empty_uploaders, kind_picker, uploader_key
 from arc_ui.explore.training import detector_settings
 from arc_ui.session import guarded, select
@@ -36,7 +37,7 @@ def toolbar(findings: Findings) -> None:
             size="medium",
             disabled=verdicts.log.empty,
             on_click=guarded(_undo),
-            args=[findings],
+            args=[findings.case],
         )
 
 
@@ -52,7 +53,7 @@ def marks_panel(findings: Findings) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.segmented_control("As", list(_PASTED_AS), default="Normal", required=True, key="pasted_as")
             st.form_submit_button(
-                "Mark them", type="primary", size="medium", on_click=guarded(_mark_many), args=[findings]
+                "Mark them", type="primary", size="medium", on_click=guarded(_mark_many), args=[findings.case]
             )
     cleared = dict.fromkeys(verdicts.normal + verdicts.anomalous, Verdict.NONE)
     st.button(
@@ -64,19 +65,19 @@ def marks_panel(findings: Findings) -> None:
     )
 
 
-def _mark_many(findings: Findings) -> None:
+def _mark_many(case: Case) -> None:
     state = st.session_state
     sources: list[IO | None] = [io.StringIO(state["pasted_ids"]) if state["pasted_ids"].strip() else None]
     sources.append(state[uploader_key("id file")])
     nodes = [node for source in sources if source is not None for node in read_ids(source)]
     if not nodes:
         raise InputError("There are no ids to mark. Paste some, one a line, or upload a list.")
-    findings.graph.positions(nodes)  # one unknown id, and none is marked
-    findings.case.record(dict.fromkeys(nodes, _PASTED_AS[state["pasted_as"]]))
+    workspaces.load(case).graph.positions(nodes)  # one unknown id, and none is marked
+    case.record(dict.fromkeys(nodes, _PASTED_AS[state["pasted_as"]]))
     state["pasted_ids"] = ""
     empty_uploaders("id file")
 
 
-def _undo(findings: Findings) -> None:
-    nodes = findings.case.undo()
+def _undo(case: Case) -> None:
+    nodes = case.undo()
     select(nodes[0] if len(nodes) == 1 else None)

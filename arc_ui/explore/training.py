@@ -8,9 +8,10 @@ import streamlit as st
 
 import arc_core
 from arc_core.background import Run
-from arc_core.cases import Findings, Verdict
+from arc_core.cases import Case, Findings, Verdict
 from arc_core.cases.settings import LP_GAD
 from arc_core.errors import DeviceError, WorkbenchError
+from arc_ui import workspaces
 from arc_ui.controls import bound
 from arc_ui.figures.style import BLUE
 from arc_ui.session import guarded, offer_the_cpu, select
@@ -63,12 +64,12 @@ def detector_settings(findings: Findings) -> None:
 
 def training_bar(findings: Findings) -> None:
     workspace = findings.workspace
-    run = workspace.training
+    run, train = workspace.training, partial(_train, findings.case)
     if run and (run.running or (run.succeeded and findings.result is not workspace.trained)):
         _progress(run)
         return
     if run and isinstance(run.error, DeviceError):
-        offer_the_cpu(run.error, then=workspace.train)
+        offer_the_cpu(run.error, then=train)
         return
     if run and run.error and not run.cancelled:
         known = isinstance(run.error, WorkbenchError)
@@ -78,12 +79,16 @@ def training_bar(findings: Findings) -> None:
     current = findings.method == LP_GAD and not findings.outdated
     label = "Run LP-GAD" if findings.method != LP_GAD else "Run again"
     if not current:
-        st.button(label, type="primary", size="small", on_click=guarded(workspace.train))
+        st.button(label, type="primary", size="small", on_click=guarded(train))
     if findings.method == LP_GAD:
         st.page_link(page("attention"), label="How it learnt", icon=":material/insights:")
     if findings.candidates:
         with st.popover("Confirm candidates", size="small"), st.container(width=340, gap="xsmall"):
             _candidates(findings)
+
+
+def _train(case: Case) -> None:
+    workspaces.load(case).train()
 
 
 def _standing(findings: Findings, *, cancelled: bool) -> str:

@@ -8,7 +8,7 @@ from unittest.mock import Mock
 
 from arc_core.cases import Case, Workspace, saved_cases
 from arc_core.resources import shipped
-from arc_ui import workspaces
+from arc_ui import shell, workspaces
 
 HEADER = "payer,payee,amount,time,isFraud\n"
 JANUARY = HEADER + "a,b,5,2025-01-03,0\nb,c,7,2025-01-09,0\nc,a,2,2025-01-20,1\na,b,9,2025-01-21,0\n"
@@ -129,11 +129,13 @@ def test_a_damaged_case_is_explained_and_can_be_deleted(visit):
 
 def test_many_uploads_leave_few_graphs_in_memory(visit):
     app, graphs = visit("data"), []
-    for number in range(5):
+    for number in range(4):
         drop(app, **{f"file{number}": JANUARY})
         graphs.append(weakref.ref(workspaces.held(Case(app.session_state["case"])).graph))
+        for page in shell.PAGES[::-1]:
+            app.switch_page(f"pages/{page}.py").run()
     gc.collect()
-    assert [graph() is not None for graph in graphs] == [False] * 3 + [True] * workspaces.KEPT
+    assert [graph() is not None for graph in graphs] == [False] * 2 + [True] * workspaces.KEPT
 
 
 FIRST_PAGE = """

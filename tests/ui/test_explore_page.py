@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import pytest
 import torch
 
@@ -44,6 +47,15 @@ def test_pasted_and_uploaded_ids_are_marked_all_or_none(app):
     assert findings(app).verdicts.normal == ["acct-0001", "acct-0003", "acct-0004"]
     press(app, "Remove all marks")
     assert findings(app).verdicts.normal == []
+
+
+def test_a_review_keeps_no_earlier_rankings_in_memory(app):
+    results = []
+    for verdict in ["Anomalous", "Normal", "Anomalous", "Normal"]:
+        results.append(weakref.ref(findings(app).result))
+        press(app, verdict)
+    gc.collect()
+    assert [result() for result in results] == [None] * 4
 
 
 def test_a_doubtful_mark_is_pointed_out(app):
