@@ -56,7 +56,8 @@ def open_workspace() -> Workspace | None:
         case = Case(case_id)
         workspace = workspaces.held(case) or wait_for(f"open {case.id}", partial(workspaces.load, case))
     except WorkbenchError as error:
-        show_error(error)
+        if str(error) != failure:
+            show_error(error)
         st.query_params.pop("sample", None)
         switch_to(None)
         return None
@@ -131,7 +132,8 @@ def _invite(title: str) -> None:
     with st.container(border=True, horizontal_alignment="center", key="invitation"):
         st.subheader("No graph is open yet", anchor=False, text_alignment="center")
         st.caption("Bring your own edge list, reopen a saved case, or try a sample.", text_alignment="center")
-        st.page_link(page("data"), label="Open your data")
+        if st.button("Open your data", type="primary"):
+            st.switch_page(page("data"))
         with st.container(horizontal=True, horizontal_alignment="center"):
             for name, sample in SAMPLES.items():
                 st.button(sample.title, on_click=st.query_params.update, kwargs={"sample": name})

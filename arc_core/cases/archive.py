@@ -11,7 +11,7 @@ from datetime import datetime
 from typing import Any
 
 from arc_core.cases.case import Case
-from arc_core.cases.files import Source
+from arc_core.cases.files import Source, opened
 from arc_core.cases.naming import reading_options
 from arc_core.cases.settings import Settings
 from arc_core.cases.storage import FORMAT_VERSION, check_version, explained_failures
@@ -62,7 +62,7 @@ def export_case(case: Case) -> bytes:
 def import_case(source: Source) -> Case:
     """Save the case in this file as a new one."""
     try:
-        with zipfile.ZipFile(source) as archive:
+        with opened(source) as content, zipfile.ZipFile(content) as archive:
             if any(member.file_size > MAX_BYTES for member in archive.infolist()):
                 raise ValueError("it unpacks to more than the size limit")
             return _unpack(archive, json.loads(archive.read("case.json")))

@@ -52,7 +52,7 @@ def keep(source: Source, folder: Path) -> Path:
     name = (
         re.sub(r'[<>:"|?*\x00-\x1f]', "_", re.split(r"[/\\]", source.name)[-1])[-120:].strip(". ") or "data"
     )
-    with _opened(source) as content, explained_failures():
+    with opened(source) as content, explained_failures():
         if content.seek(0, os.SEEK_END) > MAX_BYTES:
             raise InputError(
                 f"{name} is larger than the limit of {MAX_BYTES // 2**30} GiB. Split it, or cut it down."
@@ -83,7 +83,7 @@ def keep_only(wanted: list[Path], folder: Path) -> None:
             path.rmdir()
 
 
-def _opened(source: Source) -> IO[bytes] | nullcontext[IO[bytes]]:
+def opened(source: Source) -> IO[bytes] | nullcontext[IO[bytes]]:
     if not isinstance(source, Path):
         return nullcontext(source)
     if not source.is_file() or not os.access(source, os.R_OK):

@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from arc_core.cases import Case, Files, Settings, Workspace
+from arc_core.cases import CASE_SUFFIX, Case, Files, Settings, Workspace, import_case
 from arc_core.cases.case import unused_name
 from arc_core.cases.files import Source, files_at
 from arc_core.errors import InputError, WorkbenchError
@@ -122,6 +122,8 @@ def _read(draft: Draft, files: Files) -> None:
     earlier = draft.case if draft.case and draft.case.folder.exists() else None
 
     def work(progress: Progress) -> Workspace:
+        if files.edges[0].name.endswith(CASE_SUFFIX):
+            return Workspace.open(import_case(files.edges[0]), progress)
         if earlier is None:
             name = unused_name(Path(files.edges[0].name).stem)
             return Workspace.create(Settings(name), files, draft.options, progress)

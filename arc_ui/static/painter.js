@@ -64,7 +64,8 @@ class Painter {
     pen.fillStyle = palette.paper;
     pen.fillRect(0, 0, width, height);
     this.paintLinks();
-    if (view.selected === view.data.selected) this.strokeLinks(pen, view.ownLinks, palette.primary, 0.6, true);
+    const opacity = Math.min(0.6, 8 / Math.sqrt(view.ownLinks.length)); // a hub's would hide the graph
+    if (view.selected === view.data.selected) this.strokeLinks(pen, view.ownLinks, palette.primary, opacity, true);
     const visible = scene.ids.map((_, node) => node).filter((node) => view.onScreen(node, -20));
     this.paintNodes(visible);
     this.paintLabels(visible);

@@ -6,7 +6,7 @@ import sys
 import weakref
 from unittest.mock import Mock
 
-from arc_core.cases import Case, Workspace, saved_cases
+from arc_core.cases import Case, Workspace, export_case, saved_cases
 from arc_core.resources import shipped
 from arc_ui import shell, workspaces
 
@@ -51,6 +51,15 @@ def test_cases_from_files_of_one_name_can_be_told_apart(visit):
     for rows in (JANUARY, FEBRUARY, JANUARY):
         drop(visit("data"), edges=rows)
     assert sorted(case.settings.name for case in saved_cases()) == ["edges", "edges (2)", "edges (3)"]
+
+
+def test_a_case_file_dropped_as_an_edge_list_is_imported(visit):
+    case = workspace(drop(visit("data"), january=JANUARY)).case
+    case.record({"a": "normal"})
+    app = visit("data")
+    app.file_uploader[0].set_value([("moved.arccase", export_case(case), "application/zip")]).run()
+    assert workspace(app).case != case
+    assert workspace(app).case.verdicts.normal == ["a"]
 
 
 def test_a_bad_file_is_explained_and_the_open_case_stays(visit):
