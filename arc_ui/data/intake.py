@@ -122,7 +122,7 @@ def _read(draft: Draft, files: Files) -> None:
     earlier = draft.case if draft.case and draft.case.folder.exists() else None
 
     def work(progress: Progress) -> Workspace:
-        if files.edges[0].name.endswith(CASE_SUFFIX):
+        if len(files.listed()) == 1 and files.edges[0].name.endswith(CASE_SUFFIX):
             return Workspace.open(import_case(files.edges[0]), progress)
         if earlier is None:
             name = unused_name(Path(files.edges[0].name).stem)
