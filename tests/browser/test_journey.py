@@ -72,3 +72,19 @@ def test_a_case_is_exported_deleted_and_imported(tab, tmp_path):
     tab.settle().page.get_by_role("button", name="Import a case file").click()
     expect(page.get_by_text("Case file", exact=True)).to_be_visible()
     assert tab.upload(file, to="Case file").case.verdicts.normal == ["host-0007"]
+
+
+def test_a_column_of_a_headerless_file_can_be_named(tab, tmp_path):
+    edges = tmp_path / "bare.csv"
+    edges.write_text("".join(f"n{row % 9},n{row * row % 7},{row**3 % 50}.5\n" for row in range(28)))
+    page = tab.open().upload(edges).page
+    page.get_by_text("Correct a guess").click()
+    editor = page.get_by_test_id("stForm").get_by_test_id("stDataFrame")
+    editor.locator("canvas").first.wait_for()
+    editor.dblclick(position={"x": editor.bounding_box()["width"] - 30, "y": 50})
+    page.locator("#portal textarea").fill("rating")
+    page.keyboard.press("Enter")
+    expect(editor.get_by_role("gridcell", include_hidden=True).last).to_have_text("rating")
+    tab.settle().page.get_by_role("button", name="Read again").click()
+    expect(page.get_by_text("Edge columns in use")).to_contain_text("rating (number)")
+    assert tab.case.data.options == {"edge_names": {"column 3": "rating"}}
