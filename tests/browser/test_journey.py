@@ -80,9 +80,12 @@ def test_a_column_of_a_headerless_file_can_be_named(tab, tmp_path):
     page = tab.open().upload(edges).page
     page.get_by_text("Correct a guess").click()
     editor = page.get_by_test_id("stForm").get_by_test_id("stDataFrame")
-    editor.locator("canvas").first.wait_for()
-    editor.dblclick(position={"x": editor.bounding_box()["width"] - 30, "y": 50})
-    page.locator("#portal textarea").fill("rating")
+    field = page.locator("#portal textarea")
+    for _ in range(20):  # the grid ignores clicks until it has been measured and drawn, and gives no sign
+        editor.dblclick(position={"x": editor.bounding_box()["width"] - 30, "y": 50})
+        if tab.settle() and field.is_visible():
+            break
+    field.fill("rating", timeout=10_000)
     page.keyboard.press("Enter")
     expect(editor.get_by_role("gridcell", include_hidden=True).last).to_have_text("rating")
     tab.settle().page.get_by_role("button", name="Read again").click()

@@ -3,6 +3,7 @@
 import asyncio
 import runpy
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 import pytest
@@ -39,7 +40,9 @@ def start(network, monkeypatch):
         monkeypatch.setattr(st, "get_option", options.__getitem__)
         monkeypatch.setattr(st, "App", lambda script, lifespan: lifespan(None))
         module, name = discover_asgi_app(APP).import_string.split(":")
-        asyncio.run(runpy.run_path(str(APP), run_name=module)[name].__aenter__())
+        starting = runpy.run_path(str(APP), run_name=module)[name].__aenter__()
+        with ThreadPoolExecutor() as thread:  # Playwright may have an event loop running in this one
+            thread.submit(asyncio.run, starting).result()
         return opened
 
     return started
