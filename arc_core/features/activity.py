@@ -45,7 +45,9 @@ class _Side:
         """Count, mean and standard deviation; the last needs two values."""
         count = self.total(owners)
         mean = ratio(self.total(owners, values), count)
-        spread = np.sqrt(ratio(self.total(owners, (values - mean[owners]) ** 2), count * (count > 1)))
+        gaps = values - mean[owners]
+        size = 2.0 ** np.frexp(np.abs(gaps).max(initial=0))[1]  # so that no square overflows
+        spread = size * np.sqrt(ratio(self.total(owners, (gaps / size) ** 2), count * (count > 1)))
         spread[spread < 1e-9 * np.abs(mean)] = 0  # rounding noise would be scaled up into a feature
         return count, mean, spread
 

@@ -55,3 +55,9 @@ def test_only_crowded_rows_are_bursts():
     steps = [500, 501, 502, 503, 900, 0, 250, 500, 750, 1000]
     graph = graph_of([(0, 2)] * 5 + [(1, 2)] * 5, edges={"step": steps}, time_column="step")
     assert by_name(graph)["rows in bursts of step (outgoing)"].tolist() == [4, 0, 0]
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_amounts_on_any_scale(unit):
+    graph = graph_of([(0, 1), (0, 1)], edges={"amount": [unit, 3 * unit]})
+    assert by_name(graph)["spread of amount (outgoing)"][0] / unit == pytest.approx(1)
