@@ -18,6 +18,7 @@ RING = Graph(IDS, np.arange(300, dtype=np.int32), (np.arange(300, dtype=np.int32
 def waves():
     """Fifteen columns, each rougher than the last. Only the three roughest show the anomalies."""
     values = np.sin(2 * np.pi * np.outer(np.arange(300), np.arange(1, 16)) / 300)
+    values += 0.1 * np.sin(2 * np.pi * np.arange(300) / 300 + 1)[:, None] ** 2  # PCA's signs need some skew
     values[LABELS, -3:] = 3
     return values
 
