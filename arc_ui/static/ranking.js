@@ -54,7 +54,8 @@ export default function (component) {
     const items = rows.map((row) => rankingRow(row, outbox, repaint));
     items.forEach((item, at) => (item.ariaCurrent = rows[at].nodes.includes(selected)));
     list.replaceChildren(...(items.length ? items : [element("p", "", empty)]));
-    if (selected !== root.selected) reveal(list, list.querySelector("[aria-current=true]"));
+    // Marking a node also selects it, but then it is the top of the ranking that the analyst is watching.
+    if (selected !== root.selected) reveal(list, list.querySelector("[aria-current=true]:not([data-verdict=normal])"));
     root.selected = selected;
   };
   list.onpointerdown = () => (root.pressed = true);

@@ -22,6 +22,7 @@ def test_from_an_upload_to_the_flagged_nodes(tab, shared):
         page.mouse.click(*tab.point(node))
     result = arc_core.ARCPlus().fit(arc_core.read_graph(edges)).score(normal=nodes)
     assert tab.settle().ranking() != before
+    expect(page.locator(".ranking li").first).to_be_in_viewport()
     assert tab.ranking()[:20] == result.scores.nlargest(20).index.tolist()
 
     columns = tab.go("Attention").page.locator(".st-key-attention .xtick text")
