@@ -8,7 +8,6 @@ from codecs import BOM_UTF8
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from clevercsv import Sniffer
 
 from arc_core.errors import InputError
 from arc_core.io import names
@@ -73,6 +72,8 @@ def _comment_pattern(lines: list[str]) -> str:
 
 def _sniff(lines: list[str]) -> str:
     """The sniffer sees only the shape of the rows, so that quotes and prose cannot mislead it."""
+    from clevercsv import Sniffer
+
     sample = re.sub(r'"[^"]*"', "x", "\n".join(line.strip(" ")[:2000] for line in lines))
     if sample.count("::") >= len(lines) and not re.search(r"[\t,;]", lines[0]):
         return "::"

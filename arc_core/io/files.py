@@ -16,7 +16,6 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-import chardet
 import pyarrow as pa
 
 from arc_core.errors import InputError
@@ -146,6 +145,8 @@ def _extracted(file: File) -> File:
 
 def as_utf8(file: File, encoding: str | None) -> tuple[File, str]:
     """The file in UTF-8, and the encoding that it had."""
+    import chardet
+
     blocks = file.blocks()  # the sample starts where the encoding first matters
     sample = next((block + next(blocks, b"") for block in blocks if not block.isascii()), file.read(BLOCK))
     encoding = encoding or chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
