@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
 from arc_core.detectors import DETECTORS, make_detector
 from arc_core.errors import InputError, WorkbenchError
@@ -100,11 +101,10 @@ def _score(flags: argparse.Namespace) -> None:
     if flags.output and flags.output.resolve() in {path.resolve() for path in inputs}:
         raise InputError(f"{flags.output} is one of the input files. Choose another name for the output.")
     with progress_bar() as progress:
-        edges = flags.edges if len(flags.edges) > 1 else flags.edges[0]
-        graph = read_graph(edges, flags.nodes, progress=progress, **options_from_flags(flags))
+        graph = read_graph(flags.edges, flags.nodes, progress=progress, **options_from_flags(flags))
         normal, anomalous = (read_ids(path) if path else [] for path in (flags.normal, flags.anomalous))
         graph.positions(normal + anomalous)  # a mistyped id should not wait for the fit
-        detector = make_detector(flags.method, device=flags.device, seed=flags.seed, weights=flags.weights)
+        detector = make_detector(flags.method, **_detector_settings(flags))
         result = detector.fit(graph, progress).score(normal, anomalous, progress)
         flagged = result.flagged(flags.top, flags.share, flags.above, flags.kind)
         table = Handover(result, flagged).nodes(everyone=True)
@@ -121,8 +121,9 @@ def _score(flags: argparse.Namespace) -> None:
 
 def _evaluate(flags: argparse.Namespace) -> None:
     with progress_bar() as progress:
-        detector = {"device": flags.device, "seed": flags.seed, "weights": flags.weights}
-        figures = evaluate(flags.folder, flags.method, flags.marks, range(flags.draws), progress, **detector)
+        figures = evaluate(
+            flags.folder, flags.method, flags.marks, range(flags.draws), progress, **_detector_settings(flags)
+        )
     for title, table in tables(figures).items():
         print(f"{title}\n{table.to_string()}\n")
     if flags.output:
@@ -133,9 +134,8 @@ def _reproduce(flags: argparse.Namespace) -> None:
     from arc_core.reproduction.experiments import Experiments, find_graphs
     from arc_core.reproduction.report import paragraphs
 
-    detector = {"device": flags.device, "seed": flags.seed, "weights": flags.weights}
     with progress_bar() as progress:
-        done = Experiments(find_graphs(flags.folders), **detector).run(progress)
+        done = Experiments(find_graphs(flags.folders), **_detector_settings(flags)).run(progress)
     print(*paragraphs(done), sep="\n\n")
 
 
@@ -155,3 +155,7 @@ def _pretrain(flags: argparse.Namespace) -> None:
             progress=progress,
         )
     print(f"The weights are in {flags.output}; {RECORD_FILE} there records the run.")
+
+
+def _detector_settings(flags: argparse.Namespace) -> dict[str, Any]:
+    return {"device": flags.device, "seed": flags.seed, "weights": flags.weights}

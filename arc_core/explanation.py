@@ -66,6 +66,7 @@ class _Comparison:
         self.seen = np.array([view in views or feature in inputs for feature, view in features.named.items()])
         everyone = np.arange(self.graph.num_nodes)[group]
         self.sample = everyone[:: -(-len(everyone) // SAMPLE)]
+        self.scaled_sample = self._scaled(self.sample)
         self.ranges: dict[str, str] = {}
 
     def explain(self, positions: np.ndarray, limit: int) -> list[Explanation]:
@@ -106,8 +107,8 @@ class _Comparison:
             typical = np.sqrt(np.mean(self._gaps_to_neighbours(self.sample, count) ** 2, axis=0))
             apart = np.abs(self._gaps_to_neighbours(positions, count)) / np.maximum(typical, 0.3)
             strengths[:, :count] = np.maximum(strengths[:, :count], 0.7 * apart)
-        if "verdicts" in shares and len(odd := self.result.marks.anomalous):
-            lean = np.median(self._scaled(odd), axis=0) - np.median(normal, axis=0)
+        if "verdicts" in shares:
+            lean = np.median(self._scaled(self.result.marks.anomalous), axis=0) - np.median(normal, axis=0)
             strengths += shares["verdicts"][:, None] * np.sqrt(np.maximum(gaps * lean, 0))
 
         absent = np.zeros(len(positions))
@@ -119,7 +120,7 @@ class _Comparison:
     def _rarity(self, scaled: np.ndarray) -> np.ndarray:
         """1 where one node in thirty goes further, more where fewer do: scaling flattens the extremes."""
         beyond = np.empty_like(scaled)
-        for number, sample in enumerate(np.sort(self._scaled(self.sample).T)):
+        for number, sample in enumerate(np.sort(self.scaled_sample.T)):
             below, up_to = (np.searchsorted(sample, scaled[:, number], side) for side in ("left", "right"))
             beyond[:, number] = np.minimum(up_to, len(sample) - below)
         return np.sqrt(np.log((len(self.sample) + 2) / (beyond + 1)) / np.log(30))
@@ -135,7 +136,7 @@ class _Comparison:
 
     def _distinct(self, strengths: np.ndarray, limit: int) -> np.ndarray:
         """For each node its strongest features, passing over echoes; -1 where none is left."""
-        sample = self._scaled(self.sample)
+        sample = self.scaled_sample
         sample = (sample - sample.mean(0)) / np.maximum(sample.std(0), 1e-6)
         sources = np.unique(
             [f"{f.column or f.name} {v}" for f, v in zip(self.features, self.views, strict=True)],

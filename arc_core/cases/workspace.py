@@ -31,9 +31,8 @@ class Workspace:
     def __init__(self, case: Case, data: Data, progress: Progress = silent) -> None:
         self.case, self.data = case, data
         files = data.files
-        edges = list(files.edges) if len(files.edges) > 1 else files.edges[0]
         self.as_read: Graph = read_graph(
-            edges, files.nodes, progress=progress, **reading_options(data.options)
+            files.edges, files.nodes, progress=progress, **reading_options(data.options)
         )
         self.graph = renamed(self.as_read, data.options)
         self.stage = Stage(self.graph)

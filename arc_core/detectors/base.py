@@ -28,8 +28,8 @@ class Detector(ABC):
     def __init__(self, device: str = "auto", seed: int = 0, weights: str | Path | None = None) -> None:
         self.device = choose_device(device)
         self.seed = seed
-        self.weights = Path(weights or shipped("pretrained"))
-        self.network = ARCNetwork.load(self.weights / WEIGHTS_FILE, FEATURE_VERSION).to(self.device)
+        path = Path(weights or shipped("pretrained")) / WEIGHTS_FILE
+        self.network = ARCNetwork.load(path, FEATURE_VERSION).to(self.device)
         self._profile: Profile | None = None
 
     @property

@@ -98,9 +98,8 @@ class Profile:
             rows = own.new_empty(2 * len(own), own.shape[1])
             rows[: len(own)] = own
             for part in chunks(len(own), self.graph.num_nodes // 16, self.device):
-                rows[len(own) :][part] = neighbour_mean(self.adjacency, self.measures[:, part].contiguous())[
-                    group
-                ].T
+                around = neighbour_mean(self.adjacency, self.measures[:, part].contiguous())
+                rows[len(own) :][part] = around[group].T
             found.append(Traits(rows))
         return found
 
@@ -108,9 +107,9 @@ class Profile:
     def column_smoothness(self) -> pd.Series:
         """Eq. 2 for the named features that vary, as the detectors scale them, least smooth first."""
         named = self.features.named
-        values = self.features.scaled(named)
-        scores = smoothness(torch.from_numpy(values).to(self.device), self.adjacency).cpu().numpy()
-        return pd.Series(scores, [feature.name for feature in named])[values.any(0)].sort_values()
+        values = self.measures[:, : len(named)]
+        scores = pd.Series(smoothness(values, self.adjacency).cpu().numpy(), [each.name for each in named])
+        return scores[values.any(0).cpu().numpy()].sort_values()
 
     @cached_property
     def suggestions(self) -> list[np.ndarray]:

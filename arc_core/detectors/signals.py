@@ -48,22 +48,17 @@ class Signals:
 
         degrees, triangles = (feature.values for feature in profile.features.structure[:2])
         cohesion = triangles / (degrees * (degrees - 1) / 2 + SMALL_GROUP_PAIRS)
-        self._fixed = {name: found.evidence for name, found in self.affinities.items()}
+        fixed = {name: found.evidence for name, found in self.affinities.items()}
         if cohesion.any():
-            self._fixed["cohesion"] = torch.from_numpy(cohesion.astype(np.float32)).to(profile.device)
-        self._fixed_surprises = {name: surprise(raw, self.groups) for name, raw in self._fixed.items()}
+            fixed["cohesion"] = torch.from_numpy(cohesion.astype(np.float32)).to(profile.device)
+        self._fixed_surprises = {name: surprise(raw, self.groups) for name, raw in fixed.items()}
         widths = {name: view.embeddings.shape[1] for name, view in self.views.items()}
         self.trust = {name: width / (width + TRUSTED_WIDTH) for name, width in widths.items()}
-        self.trust |= dict.fromkeys(self._fixed, 1.0)
+        self.trust |= dict.fromkeys(fixed, 1.0)
         detail = profile.attributes.shape[1] / (profile.attributes.shape[1] + TRUSTED_AFFINITY_WIDTH)
         self.trust |= {name: detail * found.trust for name, found in self.affinities.items()}
 
-        self._typical = Context(self.groups, profile.suggestions)
-        self.typical_drifts = {name: view.drift(self._typical) for name, view in self.views.items()}
-        self._typical_surprises = {
-            name: surprise(raw, self.groups) for name, raw in self.typical_drifts.items()
-        }
-
+        self._typical_surprises = self._drift_surprises(Context(self.groups, profile.suggestions))
         busyness = degrees_of(profile.adjacency).log1p()
         self._trends = [_quadratics(busyness[group]) for group in self.groups]
 
@@ -96,12 +91,15 @@ class Signals:
 
         A few marks can be wrong or all alike, so the surprise among typical nodes is mixed in.
         """
-        surprises = {name: surprise(view.drift(context), self.groups) for name, view in self.views.items()}
+        surprises = self._drift_surprises(context)
         for group, examples in zip(self.groups, context.examples, strict=True):
             share = TYPICAL_MARKS / (TYPICAL_MARKS + len(examples))
             for name, found in surprises.items():
                 found[group] = torch.lerp(found[group], self._typical_surprises[name][group], share)
         return surprises | self._fixed_surprises
+
+    def _drift_surprises(self, context: Context) -> dict[str, Tensor]:
+        return {name: surprise(view.drift(context), self.groups) for name, view in self.views.items()}
 
 
 def _quadratics(values: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from arc_core.nn.chunks import chunks
-from arc_core.nn.sparse import degrees_of, neighbour_mean
+from arc_core.nn.sparse import neighbour_mean, normalised_product
 
 MEAN_STEP = 0.6
 
@@ -18,11 +18,9 @@ def propagate(features: Tensor, adjacency: Tensor, hops: int) -> list[Tensor]:
 
     Ã has self-loops, which suit sparse graphs; the mean has none, which suits dense ones.
     """
-    weight = (degrees_of(adjacency)[:, None] + 1).rsqrt()
     steps = [features]
     for _ in range(hops):
-        weighted = steps[-1] * weight
-        steps.append(torch.addmm(weighted, adjacency, weighted).mul_(weight))
+        steps.append(normalised_product(adjacency, steps[-1]))
     return [*steps, neighbour_mean(adjacency, features).lerp_(features, 1 - MEAN_STEP)]
 
 

@@ -7,19 +7,12 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from arc_core.nn.chunks import chunks
-from arc_core.nn.sparse import degrees_of
+from arc_core.nn.sparse import degrees_of, normalised_product
 
 FOLDS = 5
 GATE_WIDTH = 8
 WIDTH = 64
 START_SPREAD = 0.12
-
-
-def normalised_product(adjacency: Tensor, values: Tensor) -> Tensor:
-    """Ã times the values, where Ã is the adjacency with self-loops, normalised symmetrically."""
-    scale = (degrees_of(adjacency) + 1).rsqrt()[:, None]
-    scaled = values * scale
-    return (adjacency @ scaled).add_(scaled).mul_(scale)
 
 
 def diffuse(adjacency: Tensor, marks: tuple[Tensor, Tensor], hops: int) -> Tensor:

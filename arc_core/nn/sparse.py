@@ -26,3 +26,10 @@ def degrees_of(adjacency: Tensor) -> Tensor:
 def neighbour_mean(adjacency: Tensor, values: Tensor) -> Tensor:
     """Each node's mean over its neighbours' rows; zero for a node without any."""
     return (adjacency @ values).div_(degrees_of(adjacency).clamp(min=1)[:, None])
+
+
+def normalised_product(adjacency: Tensor, values: Tensor) -> Tensor:
+    """Ã times the values, where Ã is the adjacency with self-loops, normalised symmetrically."""
+    scale = (degrees_of(adjacency)[:, None] + 1).rsqrt()
+    scaled = values * scale
+    return torch.addmm(scaled, adjacency, scaled).mul_(scale)

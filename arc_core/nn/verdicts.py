@@ -40,12 +40,8 @@ class Traits:
         self.measures = measures
         count, device = len(measures), measures.device
         self.rows = torch.arange(count, device=device).repeat(3)
-        self.floors = torch.tensor([-torch.inf, 1, -torch.inf], device=device).repeat_interleave(count)[
-            :, None
-        ]
-        self.ceilings = torch.tensor([torch.inf, torch.inf, -1], device=device).repeat_interleave(count)[
-            :, None
-        ]
+        bounds = torch.tensor([[-torch.inf, torch.inf], [1, torch.inf], [-torch.inf, -1]], device=device)
+        self.floors, self.ceilings = bounds.repeat_interleave(count, dim=0).split(1, dim=1)
         moments = [
             torch.std_mean(self._clamped(part, measures), dim=1, correction=0, keepdim=True)
             for part in chunks(3 * count, measures.shape[1], device)

@@ -15,7 +15,8 @@ from arc_core.detectors.profile import Profile
 from arc_core.detectors.view import View
 from arc_core.evaluation.protocol import Scorer
 from arc_core.nn.alignment import Alignment, smoothness
-from arc_core.nn.encoder import propagate, temper
+from arc_core.nn.encoder import temper
+from arc_core.nn.sparse import normalised_product
 
 
 class WithoutAlignment(Profile):
@@ -40,13 +41,13 @@ class WithoutResidual(Profile):
         encoder, values = self.network.encoder, temper(self.alignment.values)
         values = torch.nn.functional.pad(values, (0, self.network.architecture.widths[0] - values.shape[1]))
         for layer in encoder.hidden:
-            values = torch.nn.functional.elu(layer(self._spread(values)))
+            values = torch.nn.functional.elu(layer(normalised_product(self.adjacency, values)))
         # The attention expects one block for each residual.
         blocks = self.network.architecture.hops + 1
-        return View(encoder.output(self._spread(values)).repeat(1, blocks), self.network.attention)
-
-    def _spread(self, values: torch.Tensor) -> torch.Tensor:
-        return propagate(values, self.adjacency, hops=1)[1]
+        return View(
+            encoder.output(normalised_product(self.adjacency, values)).repeat(1, blocks),
+            self.network.attention,
+        )
 
 
 class WithoutContext:
