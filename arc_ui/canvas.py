@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from arc_core.cases import Findings
-from arc_core.scene import Scene
+from arc_core.cases import Snapshot
+from arc_core.cases.picture import heat_of, scene_of
+from arc_core.investigate.scene import Scene
 from arc_ui.component import browser_holds, mount
 from arc_ui.session import selected_node
 
@@ -18,7 +19,7 @@ OWN_LINKS = 2_000
 
 
 def graph_canvas(
-    findings: Findings,
+    snapshot: Snapshot,
     key: str,
     *,
     height: str = "480px",
@@ -32,25 +33,25 @@ def graph_canvas(
 
     Nodes are coloured by score, or by `feature`: a name and a value for each node of the graph.
     """
-    node = selected_node(findings) if node is None else node
-    scene = scene or findings.scene(node, steady=st.session_state.get("pointing", False))
+    node = selected_node(snapshot) if node is None else node
+    scene = scene or scene_of(snapshot, node, steady=st.session_state.get("pointing", False))
     selected = scene.ids.get_loc(node) if node in scene.ids else None
-    kinds = findings.graph.kinds if feature is None else None
+    kinds = snapshot.graph.kinds if feature is None else None
     missed = st.session_state.pop("not_found", None) if marking else None
     data = {
         "name": scene.fingerprint,
-        "scene": None if browser_holds(key, findings) == scene.fingerprint else _geometry(scene),
+        "scene": None if browser_holds(key, snapshot) == scene.fingerprint else _geometry(scene),
         "height": height,
         "marking": marking,
-        "status": _packed(_status(findings, scene, group, plain=feature is not None), "u1"),
+        "status": _packed(_status(snapshot, scene, group, plain=feature is not None), "u1"),
         "selected": selected,
         "links": _packed(np.empty(0) if selected is None else scene.links_of(selected)[:OWN_LINKS], "<u4"),
-        "faint": [] if kinds is None else [kind for kind in kinds.categories if kind != findings.kind],
+        "faint": [] if kinds is None else [kind for kind in kinds.categories if kind != snapshot.kind],
         "found": missed is None,
-        "remark": _remark(findings, scene) if missed is None else f"No node's id contains “{missed}”.",
+        "remark": _remark(snapshot, scene) if missed is None else f"No node's id contains “{missed}”.",
     }
-    colours = _by_score(findings, scene) if feature is None else _by_feature(*feature, scene)
-    mount("canvas", key, findings, data | colours)
+    colours = _by_score(snapshot, scene) if feature is None else _by_feature(*feature, scene)
+    mount("canvas", key, snapshot, data | colours)
 
 
 def _geometry(scene: Scene) -> dict[str, Any]:
@@ -63,31 +64,31 @@ def _geometry(scene: Scene) -> dict[str, Any]:
     }
 
 
-def _status(findings: Findings, scene: Scene, group: Sequence[str], *, plain: bool) -> np.ndarray:
-    verdicts = findings.verdicts
+def _status(snapshot: Snapshot, scene: Scene, group: Sequence[str], *, plain: bool) -> np.ndarray:
+    verdicts = snapshot.verdicts
     status = np.zeros(len(scene.positions), np.uint8)
     if plain:  # glyphs would hide the colours
-        return status | FLAGGED * np.isin(scene.positions, findings.flagged_positions)
+        return status | FLAGGED * np.isin(scene.positions, snapshot.flagged_positions)
     for bits, nodes in [
         (NORMAL, verdicts.normal),
         (ANOMALOUS, verdicts.anomalous),
         (DISMISSED, verdicts.dismissed),
-        (SUGGESTED, findings.suggestions),
-        (PROVISIONAL, findings.candidates),
+        (SUGGESTED, snapshot.suggestions),
+        (PROVISIONAL, snapshot.candidates),
         (GROUPED, group),
     ]:
         drawn = scene.ids.get_indexer(list(nodes))
         status[drawn[drawn >= 0]] |= bits
-    status[np.isin(scene.positions, findings.flagged_positions)] |= FLAGGED
-    if (kinds := findings.graph.kinds) is not None:
-        status[kinds[scene.positions] != findings.kind] |= FAINT
+    status[np.isin(scene.positions, snapshot.flagged_positions)] |= FLAGGED
+    if (kinds := snapshot.graph.kinds) is not None:
+        status[kinds[scene.positions] != snapshot.kind] |= FAINT
     return status
 
 
-def _by_score(findings: Findings, scene: Scene) -> dict[str, Any]:
-    result = findings.result
+def _by_score(snapshot: Snapshot, scene: Scene) -> dict[str, Any]:
+    result = snapshot.result
     return {
-        "heat": _packed(255 * findings.heat(scene.positions), "u1"),
+        "heat": _packed(255 * heat_of(snapshot, scene.positions), "u1"),
         "values": _packed(result.percentiles.to_numpy()[scene.positions], "<f8"),
         "ranks": _packed(result.ranks.to_numpy()[scene.positions], "<u4"),
         "low": "Typical",
@@ -111,10 +112,10 @@ def _by_feature(name: str, values: np.ndarray, scene: Scene) -> dict[str, Any]:
     }
 
 
-def _remark(findings: Findings, scene: Scene) -> str:
-    if not scene.whole and scene is findings.workspace.stage.current:
+def _remark(snapshot: Snapshot, scene: Scene) -> str:
+    if not scene.whole and scene is snapshot.dataset.stage.current:
         return (
-            f"Too large to draw whole: these are {len(scene.positions):,} of {findings.graph.num_nodes:,} "
+            f"Too large to draw whole: these are {len(scene.positions):,} of {snapshot.graph.num_nodes:,} "
             "nodes, the top-ranked, your marks and their surroundings. Search reaches any node; scores use "
             "them all."
         )

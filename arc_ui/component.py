@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from arc_core.cases import Case, Findings, Verdict
+from arc_core.cases import Case, Snapshot, Verdict
+from arc_core.cases.review import find
 from arc_ui import workspaces
 from arc_ui.session import guarded, select
 from arc_ui.shell import STATIC
@@ -14,10 +15,10 @@ from arc_ui.shell import STATIC
 _SCRIPTS = {"canvas": ["outbox", "painter", "legend", "gestures", "canvas"], "ranking": ["outbox", "ranking"]}
 
 
-def mount(name: str, key: str, findings: Findings, data: dict[str, Any]) -> None:
+def mount(name: str, key: str, snapshot: Snapshot, data: dict[str, Any]) -> None:
     receipts = st.session_state.setdefault("receipts", {})
     receipt = receipts.setdefault(key, {"session": secrets.token_hex(4), "client": None, "sequence": 0})
-    widget, case = _widget_key(key, findings), findings.case
+    widget, case = _widget_key(key, snapshot), snapshot.case
 
     def deliver() -> None:
         outbox = st.session_state[widget]["outbox"]
@@ -32,19 +33,19 @@ def mount(name: str, key: str, findings: Findings, data: dict[str, Any]) -> None
     _component(name)(key=widget, data=data | {"receipt": receipt}, on_outbox_change=deliver)
 
 
-def browser_holds(key: str, findings: Findings) -> str | None:
+def browser_holds(key: str, snapshot: Snapshot) -> str | None:
     """The name of the bulky data that the component says it has."""
-    state = st.session_state.get(_widget_key(key, findings)) or {}
+    state = st.session_state.get(_widget_key(key, snapshot)) or {}
     return (state.get("outbox") or {}).get("holds")
 
 
-def _widget_key(key: str, findings: Findings) -> str:
-    return f"{key}-{findings.case.id}"
+def _widget_key(key: str, snapshot: Snapshot) -> str:
+    return f"{key}-{snapshot.case.id}"
 
 
 def _act(case: Case, action: str, nodes: list[str], verdict: str | None) -> None:
     if action == "find":
-        found = workspaces.load(case).findings().find(nodes[0])
+        found = find(workspaces.load(case).findings(), nodes[0])
         st.session_state["not_found"] = None if found else nodes[0]
         if found:
             select(found)

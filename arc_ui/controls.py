@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from arc_core.cases import Cut, Findings
+from arc_core.cases import Cut, Snapshot
 from arc_core.detectors import DETECTORS
 from arc_ui.session import guarded
 from arc_ui.text import literal
@@ -35,42 +35,42 @@ def empty_uploaders(name: str) -> None:
     st.session_state[f"{name} emptied"] = secrets.token_hex(4)
 
 
-def detector_picker(findings: Findings) -> None:
-    case = findings.case
+def detector_picker(snapshot: Snapshot) -> None:
+    case = snapshot.case
     st.segmented_control(
         "Detector",
         list(DETECTORS),
         format_func=DETECTORS.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **bound("detector", findings.settings.detector, lambda method: case.update(detector=method)),
+        **bound("detector", snapshot.settings.detector, lambda method: case.update(detector=method)),
     )
 
 
-def kind_picker(findings: Findings) -> None:
+def kind_picker(snapshot: Snapshot) -> None:
     """Shown only where there are two kinds of node."""
-    if (kinds := findings.graph.kinds) is None:
+    if (kinds := snapshot.graph.kinds) is None:
         return
-    case = findings.case
+    case = snapshot.case
     st.segmented_control(
         "Kind of node to rank",
         list(kinds.categories),
         format_func=literal,
         required=True,
         label_visibility="collapsed",
-        **bound("kind", findings.kind, lambda kind: case.update(kind=kind)),
+        **bound("kind", snapshot.kind, lambda kind: case.update(kind=kind)),
     )
 
 
-def cut_picker(findings: Findings) -> None:
-    case, cut, total = findings.case, findings.settings.cut, len(findings.order)
-    count = max(len(findings.flagged), 1)
+def cut_picker(snapshot: Snapshot) -> None:
+    case, cut, total = snapshot.case, snapshot.settings.cut, len(snapshot.order)
+    count = max(len(snapshot.flagged), 1)
     # A new rule starts where the present one cuts.
     starts = {
         None: Cut(),
         "top": Cut(top=count),
         "share": Cut(share=min(max(round(count / total, 4), 0.0001), 1.0)),
-        "above": Cut(above=float(findings.result.values[findings.order[min(count, total - 1)]])),
+        "above": Cut(above=float(snapshot.result.values[snapshot.order[min(count, total - 1)]])),
     }
     rule = next(iter(cut.keywords), None)
     rules = {title: starts[name] for name, title in _RULES.items()}
@@ -93,4 +93,4 @@ def cut_picker(findings: Findings) -> None:
         above = bound("cut_above", float(cut.above), lambda score: case.update(cut=Cut(above=score)))
         st.number_input("Scores above", step=0.1, format="%.3f", **above)
     else:
-        st.caption(f"Scores that stand apart from the rest: above {findings.result.cut:.3g}.")
+        st.caption(f"Scores that stand apart from the rest: above {snapshot.result.cut:.3g}.")

@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from arc_core.cases import Findings
+from arc_core.cases import Snapshot
 from arc_core.cases.settings import LP_GAD
 from arc_ui.analysis.frame import chart, heading
 from arc_ui.figures.style import FAINT, GREEN, GREY, ORANGE, RED, UNDIMMED, VIOLET, blank, translucent
@@ -37,17 +37,17 @@ MARKERS = {  # in the order of drawing
 DOTTED = {"color": GREY, "width": 1, "dash": "dot"}
 
 
-def training_views(findings: Findings) -> None:
+def training_views(snapshot: Snapshot) -> None:
     """Shows nothing unless the ranking is LP-GAD's."""
-    if findings.method != LP_GAD:
+    if snapshot.method != LP_GAD:
         return
     from arc_core.detectors.lp_gad import TrainedResult
 
-    assert isinstance(findings.result, TrainedResult)
-    if (record := findings.result.training.get(findings.kind)) is None:
+    assert isinstance(snapshot.result, TrainedResult)
+    if (record := snapshot.result.training.get(snapshot.kind)) is None:
         st.info("All these nodes are normal examples, so LP-GAD had nothing to learn. Unmark some.")
         return
-    roles, node = _roles(findings, record), selected_node(findings)
+    roles, node = _roles(snapshot, record), selected_node(snapshot)
     left, right = st.columns(2, gap="large")
     with left:
         heading(
@@ -139,12 +139,12 @@ def prototype_scatter(record: Record, roles: pd.Series, selected: str | None) ->
     )
 
 
-def _roles(findings: Findings, record: Record) -> pd.Series:
+def _roles(snapshot: Snapshot, record: Record) -> pd.Series:
     """Each recorded node's part in the run, indexed by its id."""
-    result, ids = findings.result, findings.graph.ids
+    result, ids = snapshot.result, snapshot.graph.ids
     roles = pd.Series(OTHER, ids[record.rows])
     for role, nodes in [
-        (FLAGGED, findings.flagged.index),
+        (FLAGGED, snapshot.flagged.index),
         (NORMAL, result.context),
         (ANOMALOUS, ids[result.marks.anomalous]),
         (PROVISIONAL, result.provisional),

@@ -1,16 +1,15 @@
 """What a page needs: the open case and the selected node.
 
-    findings = open_case("Export")  # first in every page; see `arc_core.cases.Findings`
-    findings.graph, findings.labels, findings.result, findings.detector, findings.flagged, findings.kind
-    findings.verdicts.normal, findings.verdicts.table, findings.settings.cut, findings.checksums
-    findings.workspace.detector("arc")  # another fitted detector
-    export_case(findings.case)  # the bytes of a case file
+    snapshot = open_case("Export")  # first in every page; see `arc_core.cases.Snapshot`
+    snapshot.graph, snapshot.labels, snapshot.result, snapshot.detector, snapshot.flagged, snapshot.kind
+    snapshot.verdicts.normal, snapshot.verdicts.table, snapshot.settings.cut, snapshot.checksums
+    export_case(snapshot.case)  # the bytes of a case file
 
-    selected_node(findings), select(node)  # shared by all pages; set it in a widget's callback
+    selected_node(snapshot), select(node)  # shared by all pages; set it in a widget's callback
     st.button("…", on_click=guarded(change))  # a callback that may raise WorkbenchError
 
 Streamlit keeps the callback of every widget that a tab has ever shown. So a callback holds the `Case`, never
-the findings or the workspace, which are as large as the graph; `workspaces.load(case)` leads back to them.
+the snapshot or the workspace, which are as large as the graph; `workspaces.load(case)` leads back to them.
 
 `arc_ui.controls` has the shared pickers, `arc_ui.text` shows the analyst's text safely, `arc_ui.waiting` runs
 slow work, and `arc_ui.canvas` draws the graph. A WorkbenchError that escapes a page is shown as plain text.
@@ -22,24 +21,24 @@ from typing import Any
 
 import streamlit as st
 
-from arc_core.cases import Case, Findings, Workspace
+from arc_core.cases import Case, Snapshot, Workspace
+from arc_core.cases.samples import SAMPLES
 from arc_core.errors import DeviceError, InputError, WorkbenchError
-from arc_core.samples import SAMPLES
 from arc_ui import workspaces
 from arc_ui.shell import enter_through_app, page
 from arc_ui.text import show_error
 from arc_ui.waiting import wait_for
 
 
-def open_case(title: str) -> Findings:
+def open_case(title: str) -> Snapshot:
     """The open case, scored. Without one, the page ends here, in an invitation to open one."""
     with st.container(key="status"):
         workspace = open_workspace()
-        findings = _scored(workspace) if workspace else None
-    if findings is None:
+        snapshot = _scored(workspace) if workspace else None
+    if snapshot is None:
         _invite(title)
         st.stop()
-    return findings
+    return snapshot
 
 
 def open_workspace() -> Workspace | None:
@@ -84,9 +83,9 @@ def switch_to(case: Case | None) -> None:
         st.query_params["case"] = case_id
 
 
-def selected_node(findings: Findings) -> str | None:
+def selected_node(snapshot: Snapshot) -> str | None:
     node = st.session_state.get("selected")
-    return node if node is not None and node in findings.graph.ids else None
+    return node if node is not None and node in snapshot.graph.ids else None
 
 
 def select(node: str | None, *, with_group: bool = False) -> None:
@@ -116,7 +115,7 @@ def offer_the_cpu(error: DeviceError, then: Callable[[], None] = lambda: None) -
     st.button("Run on the CPU", type="primary", on_click=guarded(use_cpu))
 
 
-def _scored(workspace: Workspace) -> Findings:
+def _scored(workspace: Workspace) -> Snapshot:
     """Fitting and the first layout can take a while. Scoring must see the latest marks, so it comes after."""
     try:
         if not workspace.ready:

@@ -40,4 +40,4 @@ def release(case: Case) -> None:
     with _lock:
         if case in _open:
             _open.pop(case).close()
-            gc.collect()  # a workspace and its findings refer to each other
+            gc.collect()  # a workspace and its snapshot refer to each other

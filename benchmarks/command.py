@@ -17,8 +17,8 @@ import torch
 from pyarrow import csv
 
 from arc_core import read_graph
+from arc_core.cases.samples import SAMPLES
 from arc_core.detectors import DETECTORS
-from arc_core.samples import SAMPLES
 from benchmarks.engine import seconds
 from benchmarks.inputs import write_transfers
 

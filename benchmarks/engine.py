@@ -74,7 +74,7 @@ def clicks(graph: Graph, device: torch.device) -> pd.DataFrame:
 def features(graph: Graph, device: torch.device) -> dict[str, float]:
     """Seconds for each thing that the app asks of the engine."""
     from arc_core.export import Handover, write_csv, write_excel, write_graphml, write_report
-    from arc_core.layout import lay_out
+    from arc_core.investigate.layout import lay_out
 
     arc, plus, lp_gad = (make_detector(method, device=str(device)) for method in (*FAST, "lp-gad"))
     normal, odd = graph.ids[:10], graph.ids[10:15]

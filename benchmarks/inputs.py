@@ -21,7 +21,7 @@ def _graph(
     sources: np.ndarray, targets: np.ndarray, size: int, attributes: np.ndarray | sparse.csr_array | None
 ) -> Graph:
     ids = pd.Index(np.arange(size).astype(str))
-    return Graph(
+    return Graph.of_edges(
         ids, sources.astype(np.int32), targets.astype(np.int32), directed=False, attributes=attributes
     )
 

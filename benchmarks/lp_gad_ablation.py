@@ -16,8 +16,8 @@ from arc_core.detectors.arc_plus import ARCPlus
 from arc_core.detectors.base import Detector
 from arc_core.detectors.lp_gad import LPGAD
 from arc_core.detectors.result import Result
-from arc_core.evaluation.folder import labelled_graphs
-from arc_core.evaluation.protocol import draw_marks, scorer, trials
+from arc_core.inspection.trials import draw_marks, scorer, trials
+from arc_core.research.evaluation.folder import labelled_graphs
 
 
 class WithoutScore(LPGAD):

@@ -5,20 +5,20 @@ from arc_ui.analysis.frame import page_header
 from arc_ui.lp_gad import training_views
 from arc_ui.session import open_case
 
-findings = open_case("Attention")
-page_header(findings, "Attention")
-training_views(findings)
-if not panels.has_queries(findings):
+snapshot = open_case("Attention")
+page_header(snapshot, "Attention")
+training_views(snapshot)
+if not panels.has_queries(snapshot):
     panels.no_queries()
     st.stop()
 
-view = panels.view_picker(findings)
+view = panels.view_picker(snapshot)
 left, right = st.columns(2, gap="large")
 with left:
-    panels.who_explains_whom(findings, view)
+    panels.who_explains_whom(snapshot, view)
 with right:
-    panels.drift(findings, view)
+    panels.drift(snapshot, view)
 
-panels.views_side_by_side(findings)
-panels.normal_examples(findings, view)
-panels.other_samples(findings)
+panels.views_side_by_side(snapshot)
+panels.normal_examples(snapshot, view)
+panels.other_samples(snapshot)

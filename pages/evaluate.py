@@ -2,13 +2,13 @@ from arc_ui.analysis import evaluate as panels
 from arc_ui.analysis.frame import page_header
 from arc_ui.session import open_case
 
-findings = open_case("Evaluate")
-page_header(findings, "Evaluate")
+snapshot = open_case("Evaluate")
+page_header(snapshot, "Evaluate")
 
-planted = panels.truth_picker(findings)
-comparison = panels.comparison(findings, planted)
+planted = panels.truth_picker(snapshot)
+comparison = panels.comparison(snapshot, planted)
 if not planted:
-    panels.headline(findings)
+    panels.headline(snapshot)
 panels.detectors_side_by_side(comparison, planted)
-panels.curves(findings, comparison, planted)
-panels.context_sizes(findings, planted)
+panels.curves(snapshot, comparison, planted)
+panels.context_sizes(snapshot, planted)

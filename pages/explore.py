@@ -9,18 +9,18 @@ from arc_ui.explore.review import review, under_review
 from arc_ui.explore.toolbar import toolbar
 from arc_ui.session import open_case
 
-findings = open_case("Explore")
-subject = under_review(findings)
+snapshot = open_case("Explore")
+subject = under_review(snapshot)
 
-toolbar(findings)
-guidance(findings)
+toolbar(snapshot)
+guidance(snapshot)
 picture, ranking, details = st.columns([44, 27, 29])
 with picture:
     graph_canvas(
-        findings, "graph", height=PANEL_HEIGHT, marking=True, node=subject.node, group=subject.nodes[1:]
+        snapshot, "graph", height=PANEL_HEIGHT, marking=True, node=subject.node, group=subject.nodes[1:]
     )
 with ranking:
-    lists(findings, subject.node)
+    lists(snapshot, subject.node)
 with details, st.container(border=True, key="dossier", gap="xsmall"):
-    review(findings, subject)
-    dossier(findings, subject.nodes)
+    review(snapshot, subject)
+    dossier(snapshot, subject.nodes)

@@ -4,34 +4,34 @@ from arc_ui.analysis import features as panels
 from arc_ui.analysis.frame import page_header
 from arc_ui.session import open_case
 
-findings = open_case("Features")
-page_header(findings, "Features")
-if not panels.has_features(findings):
+snapshot = open_case("Features")
+page_header(snapshot, "Features")
+if not panels.has_features(snapshot):
     panels.no_features()
     st.stop()
 
-panels.smoothness_order(findings)
+panels.smoothness_order(snapshot)
 
 left, right = st.columns(2, gap="large")
 with left:
-    panels.feature_makeup(findings)
+    panels.feature_makeup(snapshot)
 with right:
-    panels.feature_on_graph(findings)
+    panels.feature_on_graph(snapshot)
 
-if len(findings.result.evidence) > 1:
+if len(snapshot.result.evidence) > 1:
     left, right = st.columns([7, 3], gap="large")
     with left:
-        panels.feature_values(findings)
+        panels.feature_values(snapshot)
     with right:
-        panels.evidence_by_view(findings)
+        panels.evidence_by_view(snapshot)
 else:
-    panels.feature_values(findings)
+    panels.feature_values(snapshot)
 
-if findings.labels is None:
-    panels.column_smoothness(findings)
+if snapshot.labels is None:
+    panels.column_smoothness(snapshot)
 else:
     left, right = st.columns(2, gap="large")
     with left:
-        panels.column_smoothness(findings)
+        panels.column_smoothness(snapshot)
     with right:
-        panels.accuracy_by_fifth(findings)
+        panels.accuracy_by_fifth(snapshot)

@@ -25,7 +25,7 @@ def graph_of(pairs, size=None, nodes=None, edges=None, **fields):
     sources, targets = np.array(list(pairs), np.int32).reshape(-1, 2).T
     size = size or int(max(sources.max(), targets.max())) + 1
     ids = pd.Index(map(str, range(size)))
-    return Graph(ids, sources, targets, nodes=table(nodes or {}), edges=table(edges or {}), **fields)
+    return Graph.of_edges(ids, sources, targets, nodes=table(nodes or {}), rows=table(edges or {}), **fields)
 
 
 def random_graph(size=120, width=12, seed=0):

@@ -13,9 +13,9 @@ import arc_core
 from arc_core.background import Run
 from arc_core.detectors import DETECTORS, make_detector
 from arc_core.devices import device_name
-from arc_core.evaluation.protocol import accuracy, draw_marks
+from arc_core.inspection.trials import accuracy, draw_marks
 from arc_core.nn.lp_gad_training import Trainer
-from arc_core.synthetic import FAMILIES
+from arc_core.research.synthetic import FAMILIES
 
 pytestmark = pytest.mark.gpu
 

@@ -3,8 +3,8 @@
 from arc_core.cases.archive import CASE_SUFFIX, export_case, import_case
 from arc_core.cases.case import Case, saved_cases
 from arc_core.cases.files import Files
-from arc_core.cases.findings import Findings
 from arc_core.cases.settings import Cut, Settings
+from arc_core.cases.snapshot import Snapshot
 from arc_core.cases.verdicts import Verdict, Verdicts
 from arc_core.cases.workspace import Workspace
 
@@ -13,8 +13,8 @@ __all__ = [
     "Case",
     "Cut",
     "Files",
-    "Findings",
     "Settings",
+    "Snapshot",
     "Verdict",
     "Verdicts",
     "Workspace",

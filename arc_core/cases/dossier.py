@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from arc_core.cases.findings import Findings
+from arc_core.cases.snapshot import Snapshot
 from arc_core.features import Feature, Unit
 from arc_core.graph import Graph, Role
 
 
-def comparison(findings: Findings, node: str) -> pd.DataFrame:
+def comparison(snapshot: Snapshot, node: str) -> pd.DataFrame:
     """The node's values as text, beside the typical value of its neighbours and of the normal examples."""
-    graph, result = findings.graph, findings.result
+    graph, result = snapshot.graph, snapshot.result
     position = graph.ids.get_loc(node)
     examples = result.examples.positions[result.examples.positions != position]
     if graph.kinds is not None:
@@ -32,13 +32,13 @@ def edge_rows(graph: Graph, node: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     position = graph.ids.get_loc(node)
     rows = np.flatnonzero((graph.sources == position) | (graph.targets == position))
     if graph.time_column is not None:
-        rows = rows[np.argsort(graph.edges.frame[graph.time_column].iloc[rows].to_numpy(), kind="stable")]
+        rows = rows[np.argsort(graph.rows.frame[graph.time_column].iloc[rows].to_numpy(), kind="stable")]
     outward = graph.sources[rows] == position
     ends = {
         "direction": np.where(outward, "to", "from") if graph.directed else "with",
         "partner": graph.ids[np.where(outward, graph.targets[rows], graph.sources[rows])],
     }
-    columns = graph.edges.frame.iloc[rows] if graph.edges.roles else pd.DataFrame(index=rows)
+    columns = graph.rows.frame.iloc[rows] if graph.rows.roles else pd.DataFrame(index=rows)
     return pd.DataFrame(ends), columns.reset_index(drop=True)
 
 

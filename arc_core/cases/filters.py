@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from arc_core.cases.findings import Findings
+from arc_core.cases.snapshot import Snapshot
 
-_MEMBERS: dict[str, Callable[[Findings], Any]] = {
-    "Flagged": lambda findings: findings.flagged["node"],
-    "Newly flagged": lambda findings: findings.newly_flagged,
-    "Marked normal": lambda findings: findings.verdicts.normal,
-    "Marked anomalous": lambda findings: findings.verdicts.anomalous,
-    "Dismissed": lambda findings: findings.verdicts.dismissed,
-    "With a note": lambda findings: findings.verdicts.table.query("note != ''").index,
-    "Suggested normal": lambda findings: findings.suggestions,
+_MEMBERS: dict[str, Callable[[Snapshot], Any]] = {
+    "Flagged": lambda snapshot: snapshot.flagged["node"],
+    "Newly flagged": lambda snapshot: snapshot.newly_flagged,
+    "Marked normal": lambda snapshot: snapshot.verdicts.normal,
+    "Marked anomalous": lambda snapshot: snapshot.verdicts.anomalous,
+    "Dismissed": lambda snapshot: snapshot.verdicts.dismissed,
+    "With a note": lambda snapshot: snapshot.verdicts.table.query("note != ''").index,
+    "Suggested normal": lambda snapshot: snapshot.suggestions,
 }
 ALL, UNREVIEWED = "All nodes", "Not reviewed"
 STATUSES = [ALL, UNREVIEWED, *_MEMBERS]
@@ -35,11 +35,11 @@ class Filter:
     containing: str = ""  # for a column of text
     among: tuple[str, ...] = ()  # for a column of categories
 
-    def apply(self, findings: Findings) -> np.ndarray:
+    def apply(self, snapshot: Snapshot) -> np.ndarray:
         """The positions that pass, most anomalous first."""
-        passing = self._by_status(findings) & _within(findings.result.scores, self.scores)
+        passing = self._by_status(snapshot) & _within(snapshot.result.scores, self.scores)
         if self.column is not None:
-            values = filter_columns(findings)[self.column]
+            values = filter_columns(snapshot)[self.column]
             passing &= _within(values, self.between)
             if self.among:
                 passing &= values.isin(self.among).to_numpy()
@@ -47,26 +47,26 @@ class Filter:
                 passing &= values.str.contains(self.containing, case=False, regex=False, na=False).to_numpy(
                     bool
                 )
-        return findings.order[passing[findings.order]]
+        return snapshot.order[passing[snapshot.order]]
 
-    def _by_status(self, findings: Findings) -> np.ndarray:
-        verdicts, listed = findings.verdicts, self.status in _MEMBERS
+    def _by_status(self, snapshot: Snapshot) -> np.ndarray:
+        verdicts, listed = snapshot.verdicts, self.status in _MEMBERS
         if listed:
-            nodes = _MEMBERS[self.status](findings)
+            nodes = _MEMBERS[self.status](snapshot)
         else:
             nodes = verdicts.dismissed + ([] if self.status == ALL else verdicts.normal + verdicts.anomalous)
-        passing = np.full(findings.graph.num_nodes, not listed)
-        passing[findings.graph.ids.get_indexer(nodes)] = listed
+        passing = np.full(snapshot.graph.num_nodes, not listed)
+        passing[snapshot.graph.ids.get_indexer(nodes)] = listed
         return passing
 
 
-def filter_columns(findings: Findings) -> dict[str, pd.Series]:
+def filter_columns(snapshot: Snapshot) -> dict[str, pd.Series]:
     """The node table's columns, then what was measured from the edges."""
-    features = findings.result.profile.features
+    features = snapshot.result.profile.features
     measured = {
         each.name: pd.Series(each.values, copy=False) for each in features.activity + features.structure
     }
-    own = dict(findings.graph.nodes.frame.items())
+    own = dict(snapshot.graph.nodes.frame.items())
     return own | measured | own
 
 

@@ -8,6 +8,7 @@ from arc_core.graph import Graph, Table
 
 # Keys of a case's options, beside those of `read_graph`. Each maps names in the file to the analyst's.
 EDGE_NAMES, NODE_NAMES = "edge_names", "node_names"
+_ROW_FIELDS = ["time_column", "amount_column", "currency_column", "row_id_column"]
 
 
 def reading_options(options: dict[str, Any]) -> dict[str, Any]:
@@ -20,12 +21,13 @@ def renamed(graph: Graph, options: dict[str, Any]) -> Graph:
     )
     if not edges and not nodes:
         return graph
-    return replace(
-        graph,
-        edges=_renamed(graph.edges, edges),
-        nodes=_renamed(graph.nodes, nodes),
-        time_column=graph.time_column and edges.get(graph.time_column, graph.time_column),
-    )
+    columns: dict[str, Any] = {
+        field: names.get(column, column)
+        for names, fields in ((edges, _ROW_FIELDS), (nodes, ["name_column"]))
+        for field in fields
+        if (column := getattr(graph, field))
+    }
+    return replace(graph, rows=_renamed(graph.rows, edges), nodes=_renamed(graph.nodes, nodes), **columns)
 
 
 def _renamed(table: Table, names: dict[str, str]) -> Table:

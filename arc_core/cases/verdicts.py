@@ -8,6 +8,8 @@ from functools import cached_property
 
 import pandas as pd
 
+from arc_core.graph import Graph
+
 
 class Verdict(StrEnum):
     NORMAL = "normal"
@@ -53,9 +55,9 @@ class Verdicts:
     def notes(self, nodes: Iterable[str]) -> pd.Series:
         return self.table["note"].reindex(nodes, fill_value="")
 
-    def within(self, ids: pd.Index) -> Verdicts:
-        """Only the verdicts on these nodes."""
-        return Verdicts(self.log[ids.get_indexer(self.log["node"]) >= 0])
+    def within(self, graph: Graph) -> Verdicts:
+        """Only the verdicts on this graph's nodes."""
+        return Verdicts(self.log[graph.ids.get_indexer(self.log["node"]) >= 0])
 
     def _having(self, verdict: Verdict) -> list[str]:
         return sorted(self.table.index[self.table["verdict"] == verdict])

@@ -43,7 +43,7 @@ class Profile:
         described = features.terms is not None or len(features.table) >= FEW_COLUMNS
         if not described:
             return features.table + features.activity + features.structure
-        edge_columns = self.graph.edges.columns(Role.NUMBER, Role.DATE, Role.CATEGORY)
+        edge_columns = self.graph.rows.columns(Role.NUMBER, Role.DATE, Role.CATEGORY)
         return features.table + (features.activity if edge_columns else [])
 
     @property

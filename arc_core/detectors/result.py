@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from arc_core import flagging
+from arc_core.detectors.cut import descending, outlier_cut, select
 from arc_core.detectors.marks import Ids, Marks
 from arc_core.detectors.profile import Profile
 from arc_core.detectors.view import Context, View, members
 from arc_core.errors import InputError
-from arc_core.explanation import Explanation, explain
+from arc_core.explain.reasons import Explanation, explain
 from arc_core.graph import Graph
 
 DOUBTFUL_PERCENTILE = 97
@@ -42,7 +42,7 @@ class Result:
     @cached_property
     def order(self) -> np.ndarray:
         """Positions of all nodes, most anomalous first."""
-        return flagging.descending(self.values)
+        return descending(self.values)
 
     @cached_property
     def ranks(self) -> pd.Series:
@@ -81,7 +81,7 @@ class Result:
     @cached_property
     def cut(self) -> float:
         """The score above which `flagged()` flags a node when it is given no other rule."""
-        return flagging.outlier_cut(self.values)
+        return outlier_cut(self.values)
 
     def table(self, positions: np.ndarray | None = None) -> pd.DataFrame:
         """Node, score, rank and percentile of these positions; by default of all, most anomalous first."""
@@ -114,9 +114,7 @@ class Result:
         if top is None and share is None and above is None:
             above = self.cut
         marks = self.marks
-        return self.table(
-            flagging.select(self.values, order, marks.normal, marks.anomalous, top, share, above)
-        )
+        return self.table(select(self.values, order, marks.normal, marks.anomalous, top, share, above))
 
     def explain(self, node: object) -> Explanation:
         """Each view's share of the node's score, and the reasons, strongest first."""

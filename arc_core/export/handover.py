@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from arc_core.groups import connected_groups, group_numbers
+from arc_core.investigate.groups import connected_groups, group_numbers
 
 if TYPE_CHECKING:
-    from arc_core.cases import Findings
+    from arc_core.cases import Snapshot
     from arc_core.detectors.result import Result
 
 
@@ -36,28 +36,28 @@ class Handover:
     choices: Sequence[tuple[str, str]] = ()  # further lines of the record
 
     @classmethod
-    def of(cls, findings: Findings, only: tuple[str, Sequence[str]] | None = None) -> Handover:
+    def of(cls, snapshot: Snapshot, only: tuple[str, Sequence[str]] | None = None) -> Handover:
         """What the app shows of a case. `only` narrows the flags: words for the record, and the nodes."""
-        settings, result, flagged = findings.settings, findings.result, findings.flagged
+        settings, result, flagged = snapshot.settings, snapshot.result, snapshot.flagged
         cut = str(settings.cut) if settings.cut.keywords else f"automatic: score above {result.cut:g}"
-        if findings.kind is not None:
-            cut += f", among the {findings.kind} nodes"
+        if snapshot.kind is not None:
+            cut += f", among the {snapshot.kind} nodes"
         if only:
             cut += f"; of its {len(flagged):,} flags, only {only[0]}"
             flagged = flagged[flagged["node"].isin(only[1])]
-        if findings.outdated:
+        if snapshot.outdated:
             cut += "; verdicts given since the detector was trained overrule its scores"
-        trained_on = settings.trained_on if findings.method == "lp-gad" else None
+        trained_on = settings.trained_on if snapshot.method == "lp-gad" else None
         choices = [
             (name, ", ".join(f"{key} = {value}" for key, value in chosen.items()))
             for name, chosen in (
                 ("Detector settings", trained_on and trained_on["arguments"]),
-                ("Reading options", findings.workspace.data.options),
+                ("Reading options", snapshot.dataset.data.options),
             )
             if chosen
         ]
-        verdicts = findings.verdicts.table
-        return cls(result, flagged, verdicts, settings.name, cut, findings.checksums, choices)
+        verdicts = snapshot.verdicts.table
+        return cls(result, flagged, verdicts, settings.name, cut, snapshot.checksums, choices)
 
     @cached_property
     def positions(self) -> np.ndarray:
@@ -118,7 +118,7 @@ class Handover:
                 "target flagged": self.is_flagged[targets],
             }
         )
-        return _beside(table, graph.edges.frame, rows)
+        return _beside(table, graph.rows.frame, rows)
 
     def record(self) -> list[tuple[str, str]]:
         """What someone would need to arrive at the same flags."""

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from arc_core.export.handover import Handover
-from arc_core.groups import group_numbers, with_shared_partners
-from arc_core.layout import lay_out
+from arc_core.investigate.groups import group_numbers, with_shared_partners
+from arc_core.investigate.layout import lay_out
 
 LISTED = 5_000  # flagged nodes; a browser is slow with more
 REASONS = 3
@@ -53,7 +53,7 @@ def write_report(handover: Handover, stream: IO[bytes]) -> None:
 
 
 def _entries(handover: Handover) -> list[dict[str, Any]]:
-    from arc_core.explanation import explain  # loads torch
+    from arc_core.explain.reasons import explain  # loads torch
 
     result, graph, positions = handover.result, handover.result.graph, handover.positions[:LISTED]
     group_of = group_numbers(graph, handover.groups)

@@ -54,7 +54,7 @@ class _Side:
 
 def activity_features(graph: Graph) -> list[Feature]:
     two_way = graph.directed and graph.kinds is None
-    columns = graph.edges.columns(Role.NUMBER, Role.DATE, Role.CATEGORY)
+    columns = graph.rows.columns(Role.NUMBER, Role.DATE, Role.CATEGORY)
     if not two_way and not columns and (graph.sources != graph.targets).sum() == graph.num_edges:
         return []  # the rows say nothing that the structure does not
     if two_way:
@@ -67,7 +67,7 @@ def activity_features(graph: Graph) -> list[Feature]:
 
     features = list(_counts(graph, sides))
     for name in columns:
-        column, role = graph.edges.frame[name], graph.edges.roles[name]
+        column, role = graph.rows.frame[name], graph.rows.roles[name]
         if role is Role.CATEGORY:
             made = _mix(name, column, sides)
         elif role is Role.DATE:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arc_core.evaluation.protocol import accuracy
+from arc_core.inspection.trials import accuracy
 
 CURVE_POINTS = 600
 

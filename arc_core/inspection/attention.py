@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from arc_core.cases.samples import Sample
 from arc_core.detectors import make_detector
 from arc_core.inspection.examples import example_kinds
 from arc_core.inspection.queries import Groups, anomalous_and_typical
 from arc_core.io import read_graph
-from arc_core.samples import Sample
 
 if TYPE_CHECKING:
     from arc_core.detectors.result import Result

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from arc_core.cases import Findings
+from arc_core.cases import Snapshot
 from arc_core.cases.settings import LP_GAD
 from arc_core.detectors import DETECTORS, make_detector
 from arc_core.errors import InputError
-from arc_core.evaluation.protocol import scorer
-from arc_core.evaluation.studies import SEEDS, accuracy_by_context_size, accuracy_by_smoothness
 from arc_core.inspection.accuracy import Assessment, assess
+from arc_core.inspection.injection.inject import inject
+from arc_core.inspection.studies import SEEDS, accuracy_by_context_size, accuracy_by_smoothness
+from arc_core.inspection.trials import scorer
 from arc_core.progress import Progress, Step, silent
-from arc_core.training.injection import inject
 
 if TYPE_CHECKING:
     from arc_core.detectors.base import Detector
@@ -34,55 +34,55 @@ class _Bench:
     kind: str | None
 
 
-def assess_findings(findings: Findings) -> Assessment:
+def assess_snapshot(snapshot: Snapshot) -> Assessment:
     """The ranking on screen and the flags that are exported, against the case's labels."""
-    return assess(findings.result.scores, findings.flagged["node"], _open_labels(findings))
+    return assess(snapshot.result.scores, snapshot.flagged["node"], _open_labels(snapshot))
 
 
 def compare_detectors(
-    findings: Findings, planted: bool, progress: Progress = silent
+    snapshot: Snapshot, planted: bool, progress: Progress = silent
 ) -> dict[str, Assessment]:
     """Each detector, by title, from the case's marks and at its cut."""
-    bench = _bench(findings, planted, _part(progress, "Preparing", 0, len(DETECTORS) + 1))
-    cut = findings.settings.cut
+    bench = _bench(snapshot, planted, _part(progress, "Preparing", 0, len(DETECTORS) + 1))
+    cut = snapshot.settings.cut
     # One detector's scores mean nothing to another, so a cut by score becomes a cut by number.
-    rule = cut.keywords if cut.above is None else {"top": len(findings.flagged)}
+    rule = cut.keywords if cut.above is None else {"top": len(snapshot.flagged)}
     assessed = {}
     for done, (method, title) in enumerate(DETECTORS.items(), 1):
-        if method == findings.method and not planted:
-            assessed[title] = assess_findings(findings)
+        if method == snapshot.method and not planted:
+            assessed[title] = assess_snapshot(snapshot)
             continue
         report = _part(progress, title, done, len(DETECTORS) + 1)
-        result = _detector(findings, bench, method, report).score(bench.normal, bench.anomalous, report)
+        result = _detector(snapshot, bench, method, report).score(bench.normal, bench.anomalous, report)
         assessed[title] = assess(result.scores, result.flagged(**rule, kind=bench.kind)["node"], bench.labels)
     return assessed
 
 
 def compare_context_sizes(
-    findings: Findings, planted: bool, methods: Sequence[str], progress: Progress = silent
+    snapshot: Snapshot, planted: bool, methods: Sequence[str], progress: Progress = silent
 ) -> dict[str, pd.DataFrame]:
     """`accuracy_by_context_size` for each method, by title."""
-    bench = _bench(findings, planted, _part(progress, "Preparing", 0, len(methods) + 1))
+    bench = _bench(snapshot, planted, _part(progress, "Preparing", 0, len(methods) + 1))
     found = {}
     for done, method in enumerate(methods, 1):
         report = _part(progress, DETECTORS[method], done, len(methods) + 1)
-        score = scorer(_detector(findings, bench, method, report))
+        score = scorer(_detector(snapshot, bench, method, report))
         seeds = TRAINED_SEEDS if method == LP_GAD else SEEDS
         found[DETECTORS[method]] = accuracy_by_context_size(score, bench.labels, seeds=seeds, progress=report)
     return found
 
 
-def compare_fifths(findings: Findings, progress: Progress = silent) -> pd.DataFrame:
-    return accuracy_by_smoothness(findings.result.profile, _open_labels(findings), progress=progress)
+def compare_fifths(snapshot: Snapshot, progress: Progress = silent) -> pd.DataFrame:
+    return accuracy_by_smoothness(snapshot.result.profile, _open_labels(snapshot), progress=progress)
 
 
-def _bench(findings: Findings, planted: bool, progress: Progress) -> _Bench:
-    profile, verdicts = findings.result.profile, findings.verdicts
+def _bench(snapshot: Snapshot, planted: bool, progress: Progress) -> _Bench:
+    profile, verdicts = snapshot.result.profile, snapshot.verdicts
     if not planted:
-        return _Bench(profile, _open_labels(findings), verdicts.normal, verdicts.anomalous, findings.kind)
+        return _Bench(profile, _open_labels(snapshot), verdicts.normal, verdicts.anomalous, snapshot.kind)
     progress(Step("Planting anomalies in a copy of the graph", 0))
     try:
-        graph, labels = inject(findings.graph)
+        graph, labels = inject(snapshot.graph)
     except InputError as error:  # its remedies are arguments, which the app does not offer
         raise InputError(
             "This graph is too small or too uniform to plant anomalies in. Add labels on the Data page."
@@ -91,22 +91,22 @@ def _bench(findings: Findings, planted: bool, progress: Progress) -> _Bench:
     # Anomalous marks would send the detectors after the real anomalies, which count as normal here.
     normal = [node for node in verdicts.normal if not labels.get(node, False)]
     kind = None if graph.kinds is None else graph.kinds.categories[0]
-    return _Bench(profile, _unmarked(findings, labels), normal, [], kind)
+    return _Bench(profile, _unmarked(snapshot, labels), normal, [], kind)
 
 
-def _detector(findings: Findings, bench: _Bench, method: str, progress: Progress) -> Detector:
-    arguments = findings.settings.lp_gad if method == LP_GAD else {}
+def _detector(snapshot: Snapshot, bench: _Bench, method: str, progress: Progress) -> Detector:
+    arguments = snapshot.settings.lp_gad if method == LP_GAD else {}
     return make_detector(method, device=str(bench.profile.device), **arguments).adopt(bench.profile, progress)
 
 
-def _open_labels(findings: Findings) -> pd.Series:
+def _open_labels(snapshot: Snapshot) -> pd.Series:
     """The labels that count: those of the kind being ranked, on nodes without a verdict."""
-    labels, graph = findings.labels, findings.graph
+    labels, graph = snapshot.labels, snapshot.graph
     if labels is None:
         raise InputError("This case has no labels. Add them on the Data page, or use planted anomalies.")
     if graph.kinds is not None:
-        labels = labels[graph.kinds[graph.ids.get_indexer(labels.index)] == findings.kind]
-    labels = _unmarked(findings, labels)
+        labels = labels[graph.kinds[graph.ids.get_indexer(labels.index)] == snapshot.kind]
+    labels = _unmarked(snapshot, labels)
     if labels.nunique() < 2:
         raise InputError(
             "Measuring needs both normal and anomalous labels among the unmarked nodes that are ranked. "
@@ -115,8 +115,8 @@ def _open_labels(findings: Findings) -> pd.Series:
     return labels
 
 
-def _unmarked(findings: Findings, labels: pd.Series) -> pd.Series:
-    verdicts, scored_on, ids = findings.verdicts, findings.result.marks, findings.graph.ids
+def _unmarked(snapshot: Snapshot, labels: pd.Series) -> pd.Series:
+    verdicts, scored_on, ids = snapshot.verdicts, snapshot.result.marks, snapshot.graph.ids
     marked = [*verdicts.normal, *verdicts.anomalous, *verdicts.dismissed]
     # An outdated LP-GAD run was trained on marks that may have been taken back since.
     return labels[~labels.index.isin([*marked, *ids[scored_on.normal], *ids[scored_on.anomalous]])]

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from arc_core.errors import InputError
-from arc_core.graph import Graph, Table
+from arc_core.graph import Graph, Relation, Table
 from arc_core.io.columns import REASONS
 from arc_core.io.edge_rows import EdgeRows, rows_of
 from arc_core.io.ids import Ids, doubts_about, number_nodes, share_ids, without_float_tails
@@ -33,8 +33,8 @@ def assemble(
     found = edges.raw.found
     kinds = [found["source"], found["target"]] if found["two_kinds"] else []
     columns = without_float_tails([*(table.ids for table in tables), edges.sources, edges.targets])
-    if kinds:
-        columns = _kept_apart(columns, tables, kinds, given)
+    written, columns = columns, _kept_apart(columns, tables, kinds, given) if kinds else columns
+    prefixed = columns is not written
     text, (*described, sources, targets) = number_nodes(columns, in_order=len(tables))
     ids = pd.Index(text.to_pandas())
     if attributes is not None and attributes.shape[0] != len(ids):
@@ -79,8 +79,20 @@ def assemble(
         warnings=tuple(dict.fromkeys(warnings)),
     )
     kind_of = _kinds(ids, kinds, as_source, as_target, has_row, tables) if kinds else None
-    time = found["date_column"]
-    return Graph(ids, sources, targets, directed, nodes, edge_table, attributes, kind_of, time, reading)
+    ends = Relation(found["source"], found["target"])
+    return Graph(
+        ids,
+        {ends.source: sources, ends.target: targets},
+        (ends,),
+        directed,
+        nodes,
+        edge_table,
+        attributes,
+        kind_of,
+        prefixed,
+        time_column=found["date_column"],
+        reading=reading,
+    )
 
 
 def _left_out(where: str, table: Table) -> tuple[LeftOut, ...]:

@@ -29,15 +29,15 @@ def labels_from(graph: Graph, column: str, end: str | None = None) -> pd.Series:
     For an edge column, `end` ("source", "target" or "both") says whom a row labels; one anomalous row makes
     that node anomalous.
     """
-    if column in graph.nodes.roles and (end is None or column not in graph.edges.roles):
+    if column in graph.nodes.roles and (end is None or column not in graph.rows.roles):
         return _labelled(_truth(graph.nodes.frame[column], f"Column {column!r}"), graph.ids)
-    if column not in graph.edges.roles:
-        known = [*graph.nodes.roles, *graph.edges.roles]
+    if column not in graph.rows.roles:
+        known = [*graph.nodes.roles, *graph.rows.roles]
         raise InputError(f"The graph has no column {column!r}. Choose from: {listed(known, 30) or 'none'}.")
     ends = {"source": [graph.sources], "target": [graph.targets], "both": [graph.sources, graph.targets]}
     if end not in ends:
         raise InputError(f"Column {column!r} labels edges. Say which end it applies to: {', '.join(ends)}.")
-    rows, nodes = _truth(graph.edges.frame[column], f"Column {column!r}"), np.full(graph.num_nodes, np.nan)
+    rows, nodes = _truth(graph.rows.frame[column], f"Column {column!r}"), np.full(graph.num_nodes, np.nan)
     for value in (0, 1):
         for positions in ends[end]:
             nodes[positions[rows == value]] = value

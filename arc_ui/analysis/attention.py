@@ -6,11 +6,11 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from arc_core.cases import Findings
+from arc_core.cases import Snapshot
+from arc_core.cases.samples import SAMPLES
 from arc_core.inspection.attention import across_views, attention_map, drift_plane, sample_attention
 from arc_core.inspection.examples import example_kinds, example_roles
 from arc_core.inspection.queries import Groups, anomalous_and_typical, with_selected
-from arc_core.samples import SAMPLES
 from arc_ui.analysis.frame import chart, heading, node_table
 from arc_ui.analysis.memory import remembered
 from arc_ui.controls import bound
@@ -32,16 +32,16 @@ VIEWS = {
 }
 
 
-def has_queries(findings: Findings) -> bool:
-    return bool(_queries(findings))
+def has_queries(snapshot: Snapshot) -> bool:
+    return bool(_queries(snapshot))
 
 
 def no_queries() -> None:
     st.info("Every node is a normal example, so none is left to explain. Unmark some on the Explore page.")
 
 
-def view_picker(findings: Findings) -> str:
-    views = list(findings.result.views)
+def view_picker(snapshot: Snapshot) -> str:
+    views = list(snapshot.result.views)
     view = st.session_state.get("attention_view")
     view = view if view in views else views[0]
     if len(views) > 1:
@@ -59,31 +59,31 @@ def view_picker(findings: Findings) -> str:
     return view
 
 
-def who_explains_whom(findings: Findings, view: str) -> None:
+def who_explains_whom(snapshot: Snapshot, view: str) -> None:
     heading(
         "Which normal examples explain which nodes",
         "Each row is a node; the stronger a cell, the more it is compared with that example.",
         "Cross-attention weights from query nodes to context nodes (ARC, Eq. 5; Figs. 7 and 10). "
         "Each row sums to 100%. Click a row to select its node.",
     )
-    node = selected_node(findings)
-    chart(_map(findings, view, node, COLUMNS), "attention", select)
-    _note_hidden(findings, COLUMNS)
+    node = selected_node(snapshot)
+    chart(_map(snapshot, view, node, COLUMNS), "attention", select)
+    _note_hidden(snapshot, COLUMNS)
 
 
-def drift(findings: Findings, view: str) -> None:
+def drift(snapshot: Snapshot, view: str) -> None:
     heading(
         "How far each node drifts",
         "Arrows lead from nodes to what the examples make of them: the longer, the more unusual.",
         "Fig. 4 of the ARC paper: context embeddings are squares, queries are dots, and reconstructions "
         "are pale dots. Flattening shortens arrows; hover over a node for its full drift distance.",
     )
-    node = selected_node(findings)
-    chart(_plane(findings, view, node), "drift", select)
+    node = selected_node(snapshot)
+    chart(_plane(snapshot, view, node), "drift", select)
 
 
-def views_side_by_side(findings: Findings) -> None:
-    if len(findings.result.views) < 2:
+def views_side_by_side(snapshot: Snapshot) -> None:
+    if len(snapshot.result.views) < 2:
         return
     heading(
         "The views side by side",
@@ -91,15 +91,15 @@ def views_side_by_side(findings: Findings) -> None:
         "ARC+ reconstructs each node from the context once in each view, and fuses the drifts. "
         "The colours stop at the 98th percentile of the weights; hover over a cell for its own.",
     )
-    node = selected_node(findings)
-    chart(_across_views(findings, node), "views", select)
-    _note_hidden(findings, NARROW_COLUMNS)
+    node = selected_node(snapshot)
+    chart(_across_views(snapshot, node), "views", select)
+    _note_hidden(snapshot, NARROW_COLUMNS)
 
 
-def normal_examples(findings: Findings, view: str) -> None:
-    kinds, roles = _kinds(findings, view), _roles(findings)
+def normal_examples(snapshot: Snapshot, view: str) -> None:
+    kinds, roles = _kinds(snapshot, view), _roles(snapshot)
     heading(
-        "The suggested normal examples" if findings.result.suggested else "Your normal examples",
+        "The suggested normal examples" if snapshot.result.suggested else "Your normal examples",
         f"{_kinds_in_words(kinds, view)} {_repeats_in_words(roles)}"
         if len(roles) > 1
         else "A single example gets all the attention. Mark a few more to see patterns.",
@@ -111,7 +111,7 @@ def normal_examples(findings: Findings, view: str) -> None:
         "Share of all attention", format="%.1f%%", max_value=float(table["share"].max()), color="blue"
     )
     node_table(
-        findings,
+        snapshot,
         table[["node", "kind", "share", "repeats"]],
         "examples",
         column_config={
@@ -123,7 +123,7 @@ def normal_examples(findings: Findings, view: str) -> None:
     )
 
 
-def other_samples(findings: Findings) -> None:
+def other_samples(snapshot: Snapshot) -> None:
     if not st.toggle("Compare with the sample graphs", key="other_samples", persist_state="session"):
         return
     heading(
@@ -131,21 +131,21 @@ def other_samples(findings: Findings) -> None:
         "The same pretrained network on each graph: even rows mean one kind of normal node, blocks several.",
         "Fig. 10 of the ARC paper, in the residual view. The samples use suggested context nodes.",
     )
-    names = [name for name in SAMPLES if name != findings.settings.sample]
+    names = [name for name in SAMPLES if name != snapshot.settings.sample]
     maps = wait_for(f"attention of {names}", lambda _: [_sample_map(name) for name in names])
     own, *others = st.columns(1 + len(names))
     with own:
-        node = selected_node(findings)
+        node = selected_node(snapshot)
         st.markdown("**This graph**")
-        chart(_map(findings, "residual", node, NARROW_COLUMNS), "this_graph", select)
+        chart(_map(snapshot, "residual", node, NARROW_COLUMNS), "this_graph", select)
     for column, name, shown in zip(others, names, maps, strict=True):
         with column:
             st.markdown(f"**{SAMPLES[name].title}**")
             chart(shown, f"attention_{name}")
 
 
-def _note_hidden(findings: Findings, columns: int) -> None:
-    if (total := len(_roles(findings))) > columns:
+def _note_hidden(snapshot: Snapshot, columns: int) -> None:
+    if (total := len(_roles(snapshot))) > columns:
         st.caption(f"Each map shows the {columns} of {total:,} examples that these nodes lean on most.")
 
 
@@ -165,42 +165,42 @@ def _repeats_in_words(roles: pd.DataFrame) -> str:
 
 
 @remembered
-def _queries(findings: Findings) -> Groups:
-    return anomalous_and_typical(findings.result, findings.order, ROWS)
+def _queries(snapshot: Snapshot) -> Groups:
+    return anomalous_and_typical(snapshot.result, snapshot.order, ROWS)
 
 
 @remembered
-def _kinds(findings: Findings, view: str) -> pd.Series:
-    return example_kinds(findings.result, findings.order, view)
+def _kinds(snapshot: Snapshot, view: str) -> pd.Series:
+    return example_kinds(snapshot.result, snapshot.order, view)
 
 
 @remembered
-def _roles(findings: Findings) -> pd.DataFrame:
-    return example_roles(findings.result, findings.order)
+def _roles(snapshot: Snapshot) -> pd.DataFrame:
+    return example_roles(snapshot.result, snapshot.order)
 
 
-def _rows(findings: Findings, node: str | None) -> Groups:
+def _rows(snapshot: Snapshot, node: str | None) -> Groups:
     """A node of the other kind is compared with other examples, so it is not added."""
-    kinds = findings.graph.kinds
-    ranked = node is None or kinds is None or kinds[findings.graph.ids.get_loc(node)] == findings.kind
-    return with_selected(_queries(findings), node if ranked else None)
+    kinds = snapshot.graph.kinds
+    ranked = node is None or kinds is None or kinds[snapshot.graph.ids.get_loc(node)] == snapshot.kind
+    return with_selected(_queries(snapshot), node if ranked else None)
 
 
 @remembered
-def _map(findings: Findings, view: str, node: str | None, columns: int) -> go.Figure:
-    shown = attention_map(findings.result, _rows(findings, node), _kinds(findings, view), view, columns)
+def _map(snapshot: Snapshot, view: str, node: str | None, columns: int) -> go.Figure:
+    shown = attention_map(snapshot.result, _rows(snapshot, node), _kinds(snapshot, view), view, columns)
     return attention_heatmap(shown, node)
 
 
 @remembered
-def _across_views(findings: Findings, node: str | None) -> go.Figure:
-    kinds = _kinds(findings, next(iter(findings.result.views)))
-    return views_heatmap(across_views(findings.result, _rows(findings, node), kinds, NARROW_COLUMNS), node)
+def _across_views(snapshot: Snapshot, node: str | None) -> go.Figure:
+    kinds = _kinds(snapshot, next(iter(snapshot.result.views)))
+    return views_heatmap(across_views(snapshot.result, _rows(snapshot, node), kinds, NARROW_COLUMNS), node)
 
 
 @remembered
-def _plane(findings: Findings, view: str, node: str | None) -> go.Figure:
-    plane = drift_plane(findings.result, _rows(findings, node), _kinds(findings, view).index.tolist(), view)
+def _plane(snapshot: Snapshot, view: str, node: str | None) -> go.Figure:
+    plane = drift_plane(snapshot.result, _rows(snapshot, node), _kinds(snapshot, view).index.tolist(), view)
     return drift_figure(plane, node, height=530)
 
 

@@ -5,11 +5,11 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from arc_core.cases import Findings
+from arc_core.cases import Snapshot
 from arc_core.cases.settings import LP_GAD
 from arc_core.detectors import DETECTORS
 from arc_core.inspection.accuracy import Assessment
-from arc_core.inspection.comparison import assess_findings, compare_context_sizes, compare_detectors
+from arc_core.inspection.comparison import assess_snapshot, compare_context_sizes, compare_detectors
 from arc_ui.analysis.frame import chart, heading
 from arc_ui.analysis.memory import remembered
 from arc_ui.analysis.studies import Study
@@ -26,13 +26,13 @@ MEANINGS = {
     "Recall at the cut": "The share of the anomalies that are flagged.",
 }
 
-_assessed = remembered(assess_findings)
+_assessed = remembered(assess_snapshot)
 
 
-def truth_picker(findings: Findings) -> bool:
+def truth_picker(snapshot: Snapshot) -> bool:
     """Whether to measure on planted anomalies."""
     planted = (
-        findings.labels is None
+        snapshot.labels is None
         or st.segmented_control(
             "Measure against",
             [LABELS, PLANTED],
@@ -46,7 +46,7 @@ def truth_picker(findings: Findings) -> bool:
     )
     if planted:
         st.info(
-            f"{'This case has no labels, so these' if findings.labels is None else 'These'} figures are for "
+            f"{'This case has no labels, so these' if snapshot.labels is None else 'These'} figures are for "
             "**planted anomalies**: cliques, fans, rewired links and odd values, put into a copy of your "
             "graph. They do not tell how many of your own flags are right, and any real anomaly counts as "
             "a false alarm.",
@@ -55,20 +55,20 @@ def truth_picker(findings: Findings) -> bool:
     return planted
 
 
-def labels_basis(findings: Findings) -> object:
+def labels_basis(snapshot: Snapshot) -> object:
     """What decides which labels count."""
-    settings, verdicts = findings.settings, findings.verdicts
+    settings, verdicts = snapshot.settings, snapshot.verdicts
     marks = verdicts.normal, verdicts.anomalous, verdicts.dismissed
-    return settings.label_column, settings.label_end, findings.kind, marks
+    return settings.label_column, settings.label_end, snapshot.kind, marks
 
 
-def comparison(findings: Findings, planted: bool) -> Comparison:
-    basis = labels_basis(findings), findings.settings.cut, findings.settings.lp_gad, findings.method
-    return Study(findings, f"detectors {planted}", basis, partial(compare_detectors, findings, planted))
+def comparison(snapshot: Snapshot, planted: bool) -> Comparison:
+    basis = labels_basis(snapshot), snapshot.settings.cut, snapshot.settings.lp_gad, snapshot.method
+    return Study(snapshot, f"detectors {planted}", basis, partial(compare_detectors, snapshot, planted))
 
 
-def headline(findings: Findings) -> None:
-    found, flagged = _assessed(findings), len(findings.flagged)
+def headline(snapshot: Snapshot) -> None:
+    found, flagged = _assessed(snapshot), len(snapshot.flagged)
     for column, (name, value) in zip(st.columns(len(MEANINGS)), _rates(found).items(), strict=True):
         column.metric(name, "–" if value is None else f"{value:.1f}%", help=MEANINGS[name], border=True)
     others = flagged - found.flagged
@@ -100,8 +100,8 @@ def detectors_side_by_side(study: Comparison, planted: bool) -> None:
     st.dataframe(pd.DataFrame(rows), hide_index=True, column_config=bars, placeholder="–")
 
 
-def curves(findings: Findings, study: Comparison, planted: bool) -> None:
-    assessed = study.outcome if planted or study.current else {findings.result.detector: _assessed(findings)}
+def curves(snapshot: Snapshot, study: Comparison, planted: bool) -> None:
+    assessed = study.outcome if planted or study.current else {snapshot.result.detector: _assessed(snapshot)}
     if assessed is None:
         return
     suffix = ", planted" if planted else ""
@@ -122,7 +122,7 @@ def curves(findings: Findings, study: Comparison, planted: bool) -> None:
         chart(precision_recall_figure(assessed), "precision_recall")
 
 
-def context_sizes(findings: Findings, planted: bool) -> None:
+def context_sizes(snapshot: Snapshot, planted: bool) -> None:
     heading(
         f"How many normal examples are enough{', on planted anomalies' if planted else ''}",
         "Where a line levels off, marking more normal nodes no longer helps.",
@@ -140,9 +140,9 @@ def context_sizes(findings: Findings, planted: bool) -> None:
             key="context_methods",
             persist_state="session",
         )
-        basis = labels_basis(findings), findings.settings.lp_gad, set(methods)
+        basis = labels_basis(snapshot), snapshot.settings.lp_gad, set(methods)
         study = Study(
-            findings, f"sizes {planted}", basis, partial(compare_context_sizes, findings, planted, methods)
+            snapshot, f"sizes {planted}", basis, partial(compare_context_sizes, snapshot, planted, methods)
         )
         study.controls("Try 2 to 100 examples", disabled=not methods)
     if study.outcome is not None:

@@ -9,7 +9,7 @@ from typing import IO, Any
 import pandas as pd
 import streamlit as st
 
-from arc_core.cases import CASE_SUFFIX, Cut, Findings, export_case
+from arc_core.cases import CASE_SUFFIX, Cut, Snapshot, export_case
 from arc_core.export import EXCEL_ROWS, Handover, write_csv, write_excel, write_graphml, write_report
 from arc_ui.analysis.frame import heading, node_table
 from arc_ui.analysis.memory import remembered
@@ -32,35 +32,35 @@ TYPES = {
 }
 
 
-def choice_of_flags(findings: Findings) -> Handover:
+def choice_of_flags(snapshot: Snapshot) -> Handover:
     """The cut, and which of its flags to take."""
     with st.container(horizontal=True, vertical_alignment="bottom", border=True, wrap=False):
-        cut_picker(findings)
-        parts = _parts(findings)
+        cut_picker(snapshot)
+        parts = _parts(snapshot)
         # The options are the key, so a choice lapses when the flags change.
         part = st.selectbox("Take", list(parts), disabled=len(parts) == 1, width=260)
-    return _handover(findings, parts[part])
+    return _handover(snapshot, parts[part])
 
 
-def flagged_nodes(findings: Findings, handover: Handover) -> None:
-    count, total, dismissed = len(handover.flagged), len(findings.order), len(findings.verdicts.dismissed)
+def flagged_nodes(snapshot: Snapshot, handover: Handover) -> None:
+    count, total, dismissed = len(handover.flagged), len(snapshot.order), len(snapshot.verdicts.dismissed)
     remarks = [
         f"The first {LISTED:,} are listed; the downloads hold them all."
         if count > LISTED
         else "The downloads follow this list.",
         f"Left out: {counted(dismissed, 'dismissed node')}." if dismissed else "",
     ]
-    flags = len(findings.flagged)
+    flags = len(snapshot.flagged)
     title = f"{count:,} of {total:,} nodes flagged" if count == flags else f"{count:,} of the {flags:,} flags"
     heading(title, " ".join(remarks))
     if not count:
         st.info("No node is flagged at this cut. You can still take those that rank highest.")
         few = Cut(top=min(10, -(-total // 10)))
-        st.button(f"Flag the {few}", on_click=guarded(findings.case.update), kwargs={"cut": few})
+        st.button(f"Flag the {few}", on_click=guarded(snapshot.case.update), kwargs={"cut": few})
         return
     columns = st.column_config
     node_table(
-        findings,
+        snapshot,
         _listed(handover),
         "flagged",
         height="content" if count <= ROWS_IN_SIGHT else 580,
@@ -75,35 +75,35 @@ def flagged_nodes(findings: Findings, handover: Handover) -> None:
     )
 
 
-def tables(findings: Findings, handover: Handover) -> None:
+def tables(snapshot: Snapshot, handover: Handover) -> None:
     with st.container(border=True):
         heading("Tables", "With score, rank, reasons, verdict, note, group and your own columns.")
         _table(handover, "Flagged nodes", len(handover.flagged), handover.nodes, primary=True)
-        whole = _handover(findings, None)
-        _table(whole, "All nodes", findings.graph.num_nodes, partial(whole.nodes, everyone=True))
+        whole = _handover(snapshot, None)
+        _table(whole, "All nodes", snapshot.graph.num_nodes, partial(whole.nodes, everyone=True))
         _table(handover, "Edge rows", len(handover.edge_rows), handover.edges)
         st.caption(f"Edge rows are those with a flagged node at either end: {len(handover.edge_rows):,}.")
 
 
-def report(findings: Findings, handover: Handover) -> None:
+def report(snapshot: Snapshot, handover: Handover) -> None:
     with st.container(border=True):
         heading("To hand over", "A printable report, or the case to reopen elsewhere.")
         with st.container(horizontal=True):
             _download(handover, "Report (HTML)", "report.html", partial(write_report, handover))
-            case = findings.case
+            case = snapshot.case
             _download(
                 handover, "Whole case", f"case{CASE_SUFFIX}", lambda file: file.write(export_case(case))
             )
 
 
-def subgraph(findings: Findings, handover: Handover) -> None:
+def subgraph(snapshot: Snapshot, handover: Handover) -> None:
     with st.container(border=True):
         heading("For Gephi", "The flagged nodes and the edge rows among them.")
         with st.container(horizontal=True, vertical_alignment="center"):
             button = st.container()
             # Nodes of one kind never touch, so alone they would have no edges.
             neighbours = st.checkbox(
-                "With their neighbours", value=findings.kind is not None, width="stretch"
+                "With their neighbours", value=snapshot.kind is not None, width="stretch"
             )
             with button:
                 write = partial(write_graphml, handover, neighbours=neighbours)
@@ -160,21 +160,21 @@ def _download(
 
 
 @remembered
-def _parts(findings: Findings) -> dict[str, Only]:
+def _parts(snapshot: Snapshot) -> dict[str, Only]:
     """All the flags, those that the analyst has confirmed, and each group, by their titles."""
-    nodes = findings.flagged["node"]
+    nodes = snapshot.flagged["node"]
     parts: dict[str, Only] = {f"All flags ({len(nodes):,})": None}
-    if confirmed := tuple(nodes[nodes.isin(findings.verdicts.anomalous)]):
+    if confirmed := tuple(nodes[nodes.isin(snapshot.verdicts.anomalous)]):
         parts[f"Marked anomalous ({len(confirmed):,})"] = "those marked anomalous", confirmed
-    for number, group in enumerate(findings.groups[:GROUPS_OFFERED], 1):
-        members = tuple(findings.graph.ids[group])
+    for number, group in enumerate(snapshot.groups[:GROUPS_OFFERED], 1):
+        members = tuple(snapshot.graph.ids[group])
         parts[f"Group {number} ({len(members):,}), with {members[0]}"] = f"the group of {members[0]}", members
     return parts
 
 
 @remembered
-def _handover(findings: Findings, only: Only) -> Handover:
-    return Handover.of(findings, only)
+def _handover(snapshot: Snapshot, only: Only) -> Handover:
+    return Handover.of(snapshot, only)
 
 
 @remembered

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import plotly.graph_objects as go
 import streamlit as st
 
-from arc_core.cases import Findings
+from arc_core.cases import Snapshot
 from arc_core.inspection.comparison import compare_fifths
 from arc_core.inspection.features import AlignedFeatures, evidence_of_groups
 from arc_core.inspection.queries import Groups, flagged_and_normal, with_selected
@@ -29,28 +29,28 @@ ROWS = 16  # flagged nodes in a heatmap
 BARS = 14
 
 
-def has_features(findings: Findings) -> bool:
-    return not _aligned(findings.result.profile).numbers.empty
+def has_features(snapshot: Snapshot) -> bool:
+    return not _aligned(snapshot.result.profile).numbers.empty
 
 
 def no_features() -> None:
     st.info("All nodes of this graph look alike, so it has no features. A node table would add some.")
 
 
-def smoothness_order(findings: Findings) -> None:
+def smoothness_order(snapshot: Snapshot) -> None:
     heading(
         "Features in smoothness order",
         "Your columns are blended into these features: the longer a bar, the more linked nodes differ in it.",
         "Smoothness-based feature alignment (ARC, Eq. 1 and 2). The inputs are projected by PCA and sorted "
         "by s_k, minus the mean squared difference across an edge. Click a bar to look into it.",
     )
-    aligned = _aligned(findings.result.profile)
+    aligned = _aligned(snapshot.result.profile)
     bars = figures.smoothness_bars(aligned.smoothness, aligned.main_inputs, _chosen(aligned))
     chart(bars, "smoothness", lambda number: st.session_state.update(feature=number))
 
 
-def feature_makeup(findings: Findings) -> None:
-    aligned = _aligned(findings.result.profile)
+def feature_makeup(snapshot: Snapshot) -> None:
+    aligned = _aligned(snapshot.result.profile)
     number = st.session_state["feature"] = _chosen(aligned)
     heading(
         f"What feature {number} is made of",
@@ -69,8 +69,8 @@ def feature_makeup(findings: Findings) -> None:
     chart(figures.makeup_bars(aligned.makeup(number, BARS)), "makeup")
 
 
-def feature_on_graph(findings: Findings) -> None:
-    aligned = _aligned(findings.result.profile)
+def feature_on_graph(snapshot: Snapshot) -> None:
+    aligned = _aligned(snapshot.result.profile)
     number = _chosen(aligned)
     heading(
         f"Feature {number} on the graph",
@@ -78,35 +78,35 @@ def feature_on_graph(findings: Findings) -> None:
         "Values are in standard deviations from the mean.",
     )
     values = aligned.of_all_nodes(number)
-    graph_canvas(findings, "feature_canvas", height="450px", feature=(f"Feature {number}", values))
+    graph_canvas(snapshot, "feature_canvas", height="450px", feature=(f"Feature {number}", values))
 
 
-def feature_values(findings: Findings) -> None:
+def feature_values(snapshot: Snapshot) -> None:
     heading(
         "Flagged and normal nodes, feature by feature",
         "Red is far above the average node and blue far below, so strong cells show where a node is unusual.",
         f"The aligned feature matrix, in standard deviations, for the first {ROWS} flagged nodes and some "
         "normal ones. Click a row to select its node.",
     )
-    chart(_value_map(findings, selected_node(findings)), "feature_values", select)
+    chart(_value_map(snapshot, selected_node(snapshot)), "feature_values", select)
 
 
-def evidence_by_view(findings: Findings) -> None:
+def evidence_by_view(snapshot: Snapshot) -> None:
     heading(
         "What raises each score",
         "The stronger a cell, the more that view adds.",
         "Each view's part in the score. A view is one way of comparing a node with the normal examples.",
     )
-    chart(_evidence_map(findings, selected_node(findings)), "evidence", select)
+    chart(_evidence_map(snapshot, selected_node(snapshot)), "evidence", select)
 
 
-def column_smoothness(findings: Findings) -> None:
+def column_smoothness(snapshot: Snapshot) -> None:
     heading(
         "Smoothness of your own columns",
         "Linked nodes differ most in those at the top, and agree most in those at the bottom.",
         "s_k (ARC, Eq. 2) of each column, and of what is measured from the edge rows and the links.",
     )
-    profile = findings.result.profile
+    profile = snapshot.result.profile
     smoothness = wait_for(f"columns {id(profile)}", lambda _: profile.column_smoothness)
     if smoothness.empty:
         st.caption("No named column varies from node to node.")
@@ -115,14 +115,14 @@ def column_smoothness(findings: Findings) -> None:
         chart(figures.column_bars(smoothness), "column_smoothness")
 
 
-def accuracy_by_fifth(findings: Findings) -> None:
+def accuracy_by_fifth(snapshot: Snapshot) -> None:
     heading(
         "Which features find the anomalies",
         "ARC's accuracy on your labels with only one fifth of the features; the dotted line is chance.",
         "Figs. 3 and 8 of the ARC paper. The inputs are split by percentile of s_k. Mean and spread over "
         "five draws of ten labelled normal nodes; marked nodes are left out.",
     )
-    study = Study(findings, "fifths", labels_basis(findings), partial(compare_fifths, findings))
+    study = Study(snapshot, "fifths", labels_basis(snapshot), partial(compare_fifths, snapshot))
     study.controls("Measure each fifth")
     if study.outcome is not None:
         chart(fifths_figure(study.outcome), "accuracy_by_smoothness")
@@ -134,19 +134,19 @@ def _aligned(profile: Profile) -> AlignedFeatures:
 
 
 @remembered
-def _rows(findings: Findings) -> Groups:
-    return flagged_and_normal(findings.result, findings.order, findings.flagged_positions, ROWS)
+def _rows(snapshot: Snapshot) -> Groups:
+    return flagged_and_normal(snapshot.result, snapshot.order, snapshot.flagged_positions, ROWS)
 
 
 @remembered
-def _value_map(findings: Findings, node: str | None) -> go.Figure:
-    blocks = _aligned(findings.result.profile).of_groups(with_selected(_rows(findings), node))
+def _value_map(snapshot: Snapshot, node: str | None) -> go.Figure:
+    blocks = _aligned(snapshot.result.profile).of_groups(with_selected(_rows(snapshot), node))
     return figures.value_heatmap(blocks, node)
 
 
 @remembered
-def _evidence_map(findings: Findings, node: str | None) -> go.Figure:
-    blocks = evidence_of_groups(findings.result, with_selected(_rows(findings), node))
+def _evidence_map(snapshot: Snapshot, node: str | None) -> go.Figure:
+    blocks = evidence_of_groups(snapshot.result, with_selected(_rows(snapshot), node))
     return figures.evidence_heatmap(blocks, node)
 
 

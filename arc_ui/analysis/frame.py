@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from arc_core.cases import Findings
+from arc_core.cases import Snapshot
 from arc_core.cases.settings import LP_GAD
 from arc_ui.controls import kind_picker
 from arc_ui.session import select, selected_node
@@ -15,15 +15,15 @@ from arc_ui.shell import page
 from arc_ui.text import counted, literal
 
 
-def page_header(findings: Findings, title: str) -> None:
+def page_header(snapshot: Snapshot, title: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False, width="content")
-        st.caption(f"{literal(findings.settings.name)} · {_basis(findings)}")
-        if node := selected_node(findings):
-            rank = findings.result.ranks[node]
+        st.caption(f"{literal(snapshot.settings.name)} · {_basis(snapshot)}")
+        if node := selected_node(snapshot):
+            rank = snapshot.result.ranks[node]
             label = f"{literal(node)} · rank {rank:,}"
             st.page_link(page("explore"), label=label, icon=":material/my_location:", help="Open in Explore")
-        kind_picker(findings)
+        kind_picker(snapshot)
 
 
 def heading(title: str, how_to_read: str, terms: str | None = None) -> None:
@@ -54,7 +54,7 @@ def chart(figure: go.Figure, key: str, on_pick: Callable[[Any], None] | None = N
         st.plotly_chart(figure, key=key, config=config)
 
 
-def node_table(findings: Findings, table: pd.DataFrame, key: str, **options: Any) -> None:
+def node_table(snapshot: Snapshot, table: pd.DataFrame, key: str, **options: Any) -> None:
     """A table with a column `node`. Choosing a row selects its node."""
 
     def pick() -> None:
@@ -62,7 +62,7 @@ def node_table(findings: Findings, table: pd.DataFrame, key: str, **options: Any
         rows = [row for row, _ in chosen["cells"]] or chosen["rows"]
         select(nodes[rows[0]] if rows else None)
 
-    node, nodes = selected_node(findings), table["node"].tolist()
+    node, nodes = selected_node(snapshot), table["node"].tolist()
     rows = [row for row, other in enumerate(nodes) if other == node]
     st.session_state[key] = {"selection": {"rows": rows, "cells": []}}
     modes: Any = ["single-row", "single-cell"]
@@ -71,16 +71,16 @@ def node_table(findings: Findings, table: pd.DataFrame, key: str, **options: Any
     )
 
 
-def _basis(findings: Findings) -> str:
-    result = findings.result
+def _basis(snapshot: Snapshot) -> str:
+    result = snapshot.result
     examples = (
         "suggested normal examples"
         if result.suggested
         else counted(len(result.marks.normal), "normal example")
     )
     basis = f"{result.detector} with {examples}"
-    if findings.outdated:
+    if snapshot.outdated:
         return f"{basis} · :orange[trained before your latest changes]"
-    if findings.settings.detector == LP_GAD != findings.method:
+    if snapshot.settings.detector == LP_GAD != snapshot.method:
         return f"{basis}, until LP-GAD has been trained"
     return basis

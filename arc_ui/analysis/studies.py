@@ -7,7 +7,8 @@ from typing import Any, Generic, TypeVar
 import streamlit as st
 
 from arc_core.background import Run
-from arc_core.cases import Findings, Workspace
+from arc_core.cases import Snapshot
+from arc_core.cases.dataset import Dataset
 from arc_core.errors import WorkbenchError
 from arc_core.progress import Cancelled, Progress
 from arc_ui.analysis.memory import remembered
@@ -28,9 +29,9 @@ class _Kept:
 class Study(Generic[T]):
     """`basis` is what the outcome depends on, other than the graph."""
 
-    def __init__(self, findings: Findings, key: str, basis: object, work: Callable[[Progress], T]) -> None:
+    def __init__(self, snapshot: Snapshot, key: str, basis: object, work: Callable[[Progress], T]) -> None:
         self._key, self._basis, self._work = key, basis, work
-        self._kept = _kept(findings.workspace).setdefault(key, _Kept())
+        self._kept = _kept(snapshot.dataset).setdefault(key, _Kept())
         # Read in this order, so that a run that ends meanwhile is seen by the next look at its progress.
         self._running = bool(self._kept.run and self._kept.run.running)
         self.outcome: T | None = self._kept.outcome
@@ -74,7 +75,7 @@ class Study(Generic[T]):
 
 
 @remembered
-def _kept(workspace: Workspace) -> dict[str, _Kept]:
+def _kept(dataset: Dataset) -> dict[str, _Kept]:
     return {}
 
 

@@ -141,7 +141,7 @@ def _shape_choices(form: _Form, table: Preview | None, prefix: str) -> None:
 
 def _column_choices(form: _Form, graph: Graph, given: dict[str, Any]) -> None:
     tables = [
-        ("Edge column", graph.edges, "edge_roles", EDGE_NAMES),
+        ("Edge column", graph.rows, "edge_roles", EDGE_NAMES),
         ("Node column", graph.nodes, "node_roles", NODE_NAMES),
     ]
     with st.grid(2):

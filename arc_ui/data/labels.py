@@ -15,7 +15,7 @@ def label_columns(workspace: Workspace) -> None:
     graph = workspace.graph
     for column in graph.nodes.columns(Role.LABEL):
         _offer(workspace, column, of_edges=False)
-    for column in graph.edges.columns(Role.LABEL):
+    for column in graph.rows.columns(Role.LABEL):
         _offer(workspace, column, of_edges=True)
 
 
@@ -33,7 +33,7 @@ def _offer(workspace: Workspace, column: str, *, of_edges: bool) -> None:
         if end is None:
             return
     try:
-        labels = workspace.column_labels(column, end)
+        labels = workspace.dataset.column_labels(column, end)
     except InputError as error:
         st.caption(literal(error))
         return

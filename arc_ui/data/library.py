@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from arc_core.cases import CASE_SUFFIX, Case, Workspace, export_case, import_case, saved_cases
+from arc_core.cases.samples import SAMPLES
 from arc_core.errors import WorkbenchError
-from arc_core.samples import SAMPLES
 from arc_ui import workspaces
 from arc_ui.controls import bound, empty_uploaders, uploader_key
 from arc_ui.session import guarded, open_sample, switch_to

@@ -44,7 +44,12 @@ def report(workspace: Workspace) -> None:
         with st.expander("Correct a guess, name the columns, or limit the dates", icon=":material/tune:"):
             edges = next(iter(reading.edge_previews), None)
             options = corrections(
-                f"{data.paths}", data.options, reading.options, edges, reading.node_preview, workspace.as_read
+                f"{data.paths}",
+                data.options,
+                reading.options,
+                edges,
+                reading.node_preview,
+                workspace.dataset.as_read,
             )
         if options is not None:
             change(partial(workspace.reread, data.files, options))
@@ -74,9 +79,9 @@ def _guesses(graph: Graph, reading: Reading) -> str:
 
 def _uses(graph: Graph) -> list[str]:
     lines = []
-    for title, table in [("Edge columns", graph.edges), ("Node columns", graph.nodes)]:
+    for title, table in [("Edge columns", graph.rows), ("Node columns", graph.nodes)]:
         used = table.columns(Role.NUMBER, Role.CATEGORY, Role.DATE, Role.TEXT)
-        roles = table.roles | ({graph.time_column: "time"} if table is graph.edges else {})
+        roles = table.roles | ({graph.time_column: "time"} if table is graph.rows else {})
         named = [f"**{literal(column)}** ({roles[column]})" for column in used[:NAMED]]
         more = f" and {len(used) - NAMED:,} more" if len(used) > NAMED else ""
         if used:

@@ -5,11 +5,11 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from arc_core.cases import Findings
+from arc_core.cases import Snapshot
 from arc_core.cases.dossier import comparison, edge_rows
 from arc_core.graph import Graph, Role
-from arc_core.groups import with_shared_partners
-from arc_core.scene import Scene, neighbourhood
+from arc_core.investigate.groups import with_shared_partners
+from arc_core.investigate.scene import Scene, neighbourhood
 from arc_ui.analysis.frame import chart
 from arc_ui.canvas import graph_canvas
 from arc_ui.explore.tabs import tabs
@@ -31,19 +31,19 @@ _VIEWS = {
 }
 
 
-def dossier(findings: Findings, nodes: list[str]) -> None:
+def dossier(snapshot: Snapshot, nodes: list[str]) -> None:
     """Of the first node. Any others are its group, which is drawn above."""
     if len(nodes) > 1:
-        graph = findings.graph
+        graph = snapshot.graph
         drawn = with_shared_partners(graph, graph.positions(nodes), MAX_DRAWN)
-        graph_canvas(findings, "group", height="270px", scene=Scene.of(graph, drawn), node=nodes[0])
+        graph_canvas(snapshot, "group", height="270px", scene=Scene.of(graph, drawn), node=nodes[0])
     if nodes:
         panels = {"Why": reasons, "Values": values, "Rows": rows, "Neighbours": neighbours}
-        tabs(panels, "dossier_tab", findings, nodes[0])
+        tabs(panels, "dossier_tab", snapshot, nodes[0])
 
 
-def reasons(findings: Findings, node: str) -> None:
-    explanation = findings.result.explain(node)
+def reasons(snapshot: Snapshot, node: str) -> None:
+    explanation = snapshot.result.explain(node)
     if explanation.reasons:
         st.markdown("\n".join(f"- {literal(reason.text)}" for reason in explanation.reasons))
     else:
@@ -58,13 +58,13 @@ def reasons(findings: Findings, node: str) -> None:
         st.html(f'<div class="arc-shares">{bars}</div>')
 
 
-def values(findings: Findings, node: str) -> None:
+def values(snapshot: Snapshot, node: str) -> None:
     st.caption("Against its typical neighbour and normal example.")
-    st.html(comparison(findings, node).to_html(index=False, border=0, classes="arc-values", escape=True))
+    st.html(comparison(snapshot, node).to_html(index=False, border=0, classes="arc-values", escape=True))
 
 
-def rows(findings: Findings, node: str) -> None:
-    graph = findings.graph
+def rows(snapshot: Snapshot, node: str) -> None:
+    graph = snapshot.graph
     ends, columns = edge_rows(graph, node)
     shown = "" if len(ends) <= MAX_ROWS else f"; the last {MAX_ROWS:,} are shown"
     st.caption(f"{counted(len(ends), 'row')} in the edge file{shown}.")
@@ -78,16 +78,16 @@ def rows(findings: Findings, node: str) -> None:
     st.dataframe(table, hide_index=True, height=min(260, 38 + 28 * len(table)), row_height=28)
 
 
-def neighbours(findings: Findings, node: str) -> None:
-    graph = findings.graph
+def neighbours(snapshot: Snapshot, node: str) -> None:
+    graph = snapshot.graph
     place = st.container()
     with st.container(horizontal=True):
         hops = st.number_input("Hops", 1, 4, key="hops_shown", persist_state="session")
         cap = st.number_input("At most, per node", 5, 200, 25, 5, key="hub_cap", persist_state="session")
     position = graph.ids.get_loc(node)
-    near = neighbourhood(graph, position, findings.result.values, hops=hops, per_node=cap)
+    near = neighbourhood(graph, position, snapshot.result.values, hops=hops, per_node=cap)
     with place:
-        graph_canvas(findings, "neighbourhood", height="300px", scene=Scene.of(graph, near), node=node)
+        graph_canvas(snapshot, "neighbourhood", height="300px", scene=Scene.of(graph, near), node=node)
     if graph.degrees[position] > cap:
         st.caption(
             f"Of its {graph.degrees[position]:,} neighbours, the {cap} with the highest scores are shown."
@@ -96,7 +96,7 @@ def neighbours(findings: Findings, node: str) -> None:
 
 def _timeline(graph: Graph, ends: pd.DataFrame, columns: pd.DataFrame) -> go.Figure:
     numbers = (
-        name for name in columns if graph.edges.roles[name] == Role.NUMBER and name != graph.time_column
+        name for name in columns if graph.rows.roles[name] == Role.NUMBER and name != graph.time_column
     )
     measure = next(numbers, None)
     figure = blank(170, y=plotly_text(measure or ""), showlegend=graph.directed)

@@ -6,28 +6,28 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from arc_core.cases import Findings
+from arc_core.cases import Snapshot
 from arc_core.cases.filters import STATUSES, Bounds, Filter, filter_columns
 
 MAX_CHOICES = 1_000
 
 
-def filter_picker(findings: Findings) -> Filter:
+def filter_picker(snapshot: Snapshot) -> Filter:
     with st.container(horizontal=True, gap="xsmall", wrap=False):
-        status = st.selectbox("Show", STATUSES, label_visibility="collapsed", **_kept(findings, "status"))
+        status = st.selectbox("Show", STATUSES, label_visibility="collapsed", **_kept(snapshot, "status"))
         with st.popover("Filter", icon=":material/filter_list:"):
-            scores = _numbers(findings, "Score")
-            columns = filter_columns(findings)
+            scores = _numbers(snapshot, "Score")
+            columns = filter_columns(snapshot)
             column = st.selectbox(
-                "Column", list(columns), None, placeholder="Any", **_kept(findings, "column")
+                "Column", list(columns), None, placeholder="Any", **_kept(snapshot, "column")
             )
-            rule = {} if column is None else _rule(findings, column, columns[column])
+            rule = {} if column is None else _rule(snapshot, column, columns[column])
     return Filter(status, scores, column, **rule)
 
 
-def _rule(findings: Findings, column: str, values: pd.Series) -> dict[str, Any]:
+def _rule(snapshot: Snapshot, column: str, values: pd.Series) -> dict[str, Any]:
     if pd.api.types.is_numeric_dtype(values):
-        return {"between": _numbers(findings, "Value", column)}
+        return {"between": _numbers(snapshot, "Value", column)}
     if pd.api.types.is_datetime64_any_dtype(values):
         with st.container(horizontal=True):
             days = [
@@ -37,7 +37,7 @@ def _rule(findings: Findings, column: str, values: pd.Series) -> dict[str, Any]:
                         None,
                         datetime(1800, 1, 1),
                         datetime(2200, 1, 1),
-                        **_kept(findings, label, column),
+                        **_kept(snapshot, label, column),
                     ),
                     hour,
                 )
@@ -47,22 +47,22 @@ def _rule(findings: Findings, column: str, values: pd.Series) -> dict[str, Any]:
     if isinstance(values.dtype, pd.CategoricalDtype) and len(values.cat.categories) <= MAX_CHOICES:
         return {
             "among": tuple(
-                st.multiselect("Is one of", values.cat.categories, **_kept(findings, "among", column))
+                st.multiselect("Is one of", values.cat.categories, **_kept(snapshot, "among", column))
             )
         }
-    return {"containing": st.text_input("Contains", **_kept(findings, "text", column))}
+    return {"containing": st.text_input("Contains", **_kept(snapshot, "text", column))}
 
 
-def _numbers(findings: Findings, name: str, column: str = "") -> Bounds:
+def _numbers(snapshot: Snapshot, name: str, column: str = "") -> Bounds:
     with st.container(horizontal=True):
         low, high = (
             st.number_input(
-                label, value=None, format="%g", placeholder="Any", **_kept(findings, label, column)
+                label, value=None, format="%g", placeholder="Any", **_kept(snapshot, label, column)
             )
             for label in (f"{name} from", f"{name} up to")
         )
     return low, high
 
 
-def _kept(findings: Findings, *names: str) -> dict[str, Any]:
-    return {"key": " ".join(["filter", findings.case.id, *names]), "persist_state": "session"}
+def _kept(snapshot: Snapshot, *names: str) -> dict[str, Any]:
+    return {"key": " ".join(["filter", snapshot.case.id, *names]), "persist_state": "session"}

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from arc_core.cases import Findings
+from arc_core.cases import Snapshot
+from arc_core.cases.picture import heat_of
 from arc_ui.analysis.frame import chart
 from arc_ui.component import mount
 from arc_ui.explore import PANEL_HEIGHT
@@ -21,33 +22,33 @@ Rows = list[dict[str, Any]]  # as static/ranking.js draws them
 PAGE = 100
 
 
-def lists(findings: Findings, node: str | None) -> None:
-    tabs({"Ranking": ranking, "Groups": groups, "Scores": scores, "Log": log}, "lists_tab", findings, node)
+def lists(snapshot: Snapshot, node: str | None) -> None:
+    tabs({"Ranking": ranking, "Groups": groups, "Scores": scores, "Log": log}, "lists_tab", snapshot, node)
 
 
-def ranking(findings: Findings, node: str | None) -> None:
-    positions = filter_picker(findings).apply(findings)
+def ranking(snapshot: Snapshot, node: str | None) -> None:
+    positions = filter_picker(snapshot).apply(snapshot)
     data = {
-        "heading": counted(len(positions), "node") + (", none flagged" if findings.flagged.empty else ""),
+        "heading": counted(len(positions), "node") + (", none flagged" if snapshot.flagged.empty else ""),
         "empty": "No node passes these filters.",
         "selected": node,
     }
-    _paged(findings, "ranking", len(positions), lambda page: _rows(findings, positions[page]), data, 6.5)
+    _paged(snapshot, "ranking", len(positions), lambda page: _rows(snapshot, positions[page]), data, 6.5)
 
 
-def groups(findings: Findings, node: str | None) -> None:
+def groups(snapshot: Snapshot, node: str | None) -> None:
     data = {
         "heading": "Connected flagged nodes",
         "empty": "No two flagged nodes are connected.",
         "selected": node,
     }
-    _paged(findings, "groups", len(findings.groups), partial(_group_rows, findings), data, 3.5)
+    _paged(snapshot, "groups", len(snapshot.groups), partial(_group_rows, snapshot), data, 3.5)
 
 
-def scores(findings: Findings, node: str | None) -> None:
-    values = findings.result.values
-    counts, edges = np.histogram(values[findings.order], bins=40)
-    flagged = np.histogram(values[findings.flagged_positions], edges)[0]
+def scores(snapshot: Snapshot, node: str | None) -> None:
+    values = snapshot.result.values
+    counts, edges = np.histogram(values[snapshot.order], bins=40)
+    flagged = np.histogram(values[snapshot.flagged_positions], edges)[0]
     figure = blank(380, "Score", "Nodes", barmode="stack", bargap=0.08)
     for name, heights, colour in [
         ("Not flagged", counts - flagged, GREY),
@@ -56,18 +57,18 @@ def scores(findings: Findings, node: str | None) -> None:
         figure.add_bar(x=(edges[:-1] + edges[1:]) / 2, y=heights, name=name, marker_color=colour)
     if counts.max() > 50:
         figure.update_yaxes(type="log", dtick=1, title="Nodes (log scale)")
-    if (cut := findings.cut_score) is not None:
+    if (cut := snapshot.cut_score) is not None:
         figure.add_vline(cut, line={"dash": "dash", "color": RED, "width": 1.5}, annotation_text="cut")
     if node is not None:
         mark = {"annotation_text": "this node", "annotation_position": "left"}
-        figure.add_vline(findings.result.scores[node], line={"color": BLUE, "width": 1.5}, **mark)
+        figure.add_vline(snapshot.result.scores[node], line={"color": BLUE, "width": 1.5}, **mark)
     chart(figure, "scores")
     st.caption("Most nodes score low; a gap or a long tail on the right is a natural place for the cut.")
-    st.caption(f"The cut is {findings.settings.cut}. Change it under **Flagged**, above.")
+    st.caption(f"The cut is {snapshot.settings.cut}. Change it under **Flagged**, above.")
 
 
-def log(findings: Findings, node: str | None) -> None:
-    entries = findings.verdicts.log[::-1][["node", "verdict", "note", "time"]]
+def log(snapshot: Snapshot, node: str | None) -> None:
+    entries = snapshot.verdicts.log[::-1][["node", "verdict", "note", "time"]]
     if entries.empty:
         st.caption("Each mark, verdict and note is listed here, with its time.")
         return
@@ -77,7 +78,7 @@ def log(findings: Findings, node: str | None) -> None:
 
 
 def _paged(
-    findings: Findings,
+    snapshot: Snapshot,
     key: str,
     count: int,
     rows: Callable[[slice], Rows],
@@ -89,14 +90,14 @@ def _paged(
     height = f"calc({PANEL_HEIGHT} - {rems_above + 2.5 * (pages > 1)}rem)"
     with place:
         shown = rows(slice((number - 1) * PAGE, number * PAGE))
-        mount("ranking", key, findings, data | {"rows": shown, "height": height})
+        mount("ranking", key, snapshot, data | {"rows": shown, "height": height})
 
 
-def _group_rows(findings: Findings, page: slice) -> Rows:
-    shown, verdict_of = findings.groups[page], findings.verdicts.table["verdict"].to_dict()
-    rows = _rows(findings, np.array([group[0] for group in shown], int))
+def _group_rows(snapshot: Snapshot, page: slice) -> Rows:
+    shown, verdict_of = snapshot.groups[page], snapshot.verdicts.table["verdict"].to_dict()
+    rows = _rows(snapshot, np.array([group[0] for group in shown], int))
     for number, (group, row) in enumerate(zip(shown, rows, strict=True), page.start + 1):
-        members = findings.graph.ids[group].tolist()
+        members = snapshot.graph.ids[group].tolist()
         verdicts = {verdict_of.get(member, "") for member in members}
         row.update(
             nodes=members,
@@ -107,22 +108,22 @@ def _group_rows(findings: Findings, page: slice) -> Rows:
     return rows
 
 
-def _rows(findings: Findings, positions: np.ndarray) -> Rows:
-    result, verdicts = findings.result, findings.verdicts
+def _rows(snapshot: Snapshot, positions: np.ndarray) -> Rows:
+    result, verdicts = snapshot.result, snapshot.verdicts
     table = result.table(positions)
-    flagged = np.isin(positions, findings.flagged_positions)
+    flagged = np.isin(positions, snapshot.flagged_positions)
     tags = {
-        "new": set(findings.newly_flagged),
+        "new": set(snapshot.newly_flagged),
         "looks anomalous": set(result.doubtful),
-        "suggested normal": set(findings.suggestions),
-        "provisional": set(findings.candidates),
+        "suggested normal": set(snapshot.suggestions),
+        "provisional": set(snapshot.candidates),
     }
     columns = (
         table["node"],
         table["rank"],
         table["percentile"],
         table["score"],
-        findings.heat(positions),
+        heat_of(snapshot, positions),
         flagged,
     )
     return [

@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from arc_core.cases import Case, Findings, Verdict
+from arc_core.cases import Case, Snapshot, Verdict
+from arc_core.cases.review import next_to_review
 from arc_ui.controls import bound
 from arc_ui.session import guarded, select, selected_node
 from arc_ui.text import counted, literal, percentile_text
@@ -32,16 +33,16 @@ class Subject:
     from_queue: bool
 
 
-def under_review(findings: Findings) -> Subject:
-    chosen = selected_node(findings)
-    node = findings.next_to_review(st.session_state.get("skipped", [])) if chosen is None else chosen
+def under_review(snapshot: Snapshot) -> Subject:
+    chosen = selected_node(snapshot)
+    node = next_to_review(snapshot, st.session_state.get("skipped", [])) if chosen is None else chosen
     if node is None:
         return Subject(None, [], True)
-    group = findings.group_of(node) if st.session_state.get("with_group") else []
+    group = snapshot.group_of(node) if st.session_state.get("with_group") else []
     return Subject(node, [node, *(member for member in group if member != node)], chosen is None)
 
 
-def review(findings: Findings, subject: Subject) -> None:
+def review(snapshot: Snapshot, subject: Subject) -> None:
     if (node := subject.node) is None:
         st.subheader("Nothing is left to review", anchor=False)
         if st.session_state.get("skipped"):
@@ -49,24 +50,24 @@ def review(findings: Findings, subject: Subject) -> None:
                 "Go through the skipped nodes", on_click=st.session_state.update, kwargs={"skipped": []}
             )
         return
-    _heading(findings, node, from_queue=subject.from_queue)
+    _heading(snapshot, node, from_queue=subject.from_queue)
     # The node is in every key, so a key pressed twice cannot judge a node that was never on screen.
     with st.grid(2, gap="xxsmall", min_column_width=100):
         for label, verdict, _ in _BUTTONS:
-            judge = guarded(partial(_judge, findings.case, subject, verdict))
+            judge = guarded(partial(_judge, snapshot.case, subject, verdict))
             st.button(label, f"{verdict} verdict {node}", on_click=judge, shortcut=label[0], **_LOOK)
         st.button("Skip", f"skip {node}", on_click=_skip, args=[subject], shortcut="S", **_LOOK)
     note = bound(
-        f"note {node}", findings.verdicts.notes([node]).item(), partial(_note, findings.case, subject)
+        f"note {node}", snapshot.verdicts.notes([node]).item(), partial(_note, snapshot.case, subject)
     )
     st.text_input("Note", placeholder="Add a note", label_visibility="collapsed", **note)
-    if group := findings.group_of(node):
+    if group := snapshot.group_of(node):
         together = bound("together", len(subject.nodes) > 1, lambda on: select(node, with_group=on))
         st.toggle(f"Judge its group of {len(group):,} flagged nodes as one", **together)
 
 
-def _heading(findings: Findings, node: str, *, from_queue: bool) -> None:
-    result, verdicts = findings.result, findings.verdicts
+def _heading(snapshot: Snapshot, node: str, *, from_queue: bool) -> None:
+    result, verdicts = snapshot.result, snapshot.verdicts
     hits, reviews = verdicts.reviews
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         st.caption("Next to review" if from_queue else "Selected", help=_MEANINGS, width="content")
@@ -75,11 +76,11 @@ def _heading(findings: Findings, node: str, *, from_queue: bool) -> None:
     verdict = verdicts.of([node]).item()
     badges = [
         (_BADGES.get(verdict), verdict),
-        (":red-badge[Flagged]", not verdict and node in findings.flagged.index),
-        (":violet-badge[New]", node in findings.newly_flagged),
+        (":red-badge[Flagged]", not verdict and node in snapshot.flagged.index),
+        (":violet-badge[New]", node in snapshot.newly_flagged),
         (":orange-badge[Looks anomalous]", node in result.doubtful),
-        (":blue-badge[Suggested normal]", node in findings.suggestions),
-        (":blue-badge[Provisional]", node in findings.candidates),
+        (":blue-badge[Suggested normal]", node in snapshot.suggestions),
+        (":blue-badge[Provisional]", node in snapshot.candidates),
     ]
     rank = f"Rank **{result.ranks[node]:,}** · percentile {percentile_text(result.percentiles[node])}"
     shown = " ".join(str(badge) for badge, applies in badges if applies)

@@ -5,7 +5,7 @@ from typing import IO
 
 import streamlit as st
 
-from arc_core.cases import Case, Findings, Verdict
+from arc_core.cases import Case, Snapshot, Verdict
 from arc_core.errors import InputError
 from arc_core.io import read_ids
 from arc_ui import workspaces
@@ -17,32 +17,32 @@ from arc_ui.text import counted, literal
 _PASTED_AS = {"Normal": Verdict.NORMAL, "Anomalous": Verdict.ANOMALOUS, "Dismissed": Verdict.DISMISSED}
 
 
-def toolbar(findings: Findings) -> None:
-    graph, verdicts = findings.graph, findings.verdicts
+def toolbar(snapshot: Snapshot) -> None:
+    graph, verdicts = snapshot.graph, snapshot.verdicts
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False, key="toolbar"):
         size = f"{counted(graph.num_nodes, 'node')} · {counted(graph.num_edges, 'link')}"
-        st.markdown(f"**{literal(findings.settings.name)}** &nbsp; :gray[{size}]", width="stretch")
-        kind_picker(findings)
-        detector_picker(findings)
+        st.markdown(f"**{literal(snapshot.settings.name)}** &nbsp; :gray[{size}]", width="stretch")
+        kind_picker(snapshot)
+        detector_picker(snapshot)
         for key, label, panel in [
             ("advanced", "Advanced", detector_settings),
             ("marks", f"Marks: {len(verdicts.normal) + len(verdicts.anomalous):,}", marks_panel),
-            ("cut", f"Flagged: {len(findings.flagged):,}", cut_picker),
+            ("cut", f"Flagged: {len(snapshot.flagged):,}", cut_picker),
         ]:
             with st.popover(label, key=key, size="medium"), st.container(width=400):
-                panel(findings)
+                panel(snapshot)
         st.button(
             "Undo",
             shortcut="U",
             size="medium",
             disabled=verdicts.log.empty,
             on_click=guarded(_undo),
-            args=[findings.case],
+            args=[snapshot.case],
         )
 
 
-def marks_panel(findings: Findings) -> None:
-    verdicts = findings.verdicts
+def marks_panel(snapshot: Snapshot) -> None:
+    verdicts = snapshot.verdicts
     st.caption(
         f"{len(verdicts.normal):,} normal, {len(verdicts.anomalous):,} anomalous, "
         f"{len(verdicts.dismissed):,} dismissed. Add many at once, one id a line."
@@ -53,14 +53,14 @@ def marks_panel(findings: Findings) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.segmented_control("As", list(_PASTED_AS), default="Normal", required=True, key="pasted_as")
             st.form_submit_button(
-                "Mark them", type="primary", size="medium", on_click=guarded(_mark_many), args=[findings.case]
+                "Mark them", type="primary", size="medium", on_click=guarded(_mark_many), args=[snapshot.case]
             )
     cleared = dict.fromkeys(verdicts.normal + verdicts.anomalous, Verdict.NONE)
     st.button(
         "Remove all marks",
         type="tertiary",
         disabled=not cleared,
-        on_click=guarded(findings.case.record),
+        on_click=guarded(snapshot.case.record),
         args=[cleared],
     )
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 import arc_core
 from arc_core.background import Run
-from arc_core.cases import Case, Findings, Verdict
+from arc_core.cases import Case, Snapshot, Verdict
 from arc_core.cases.settings import LP_GAD
 from arc_core.errors import DeviceError, WorkbenchError
 from arc_ui import workspaces
@@ -33,10 +33,10 @@ _ARGUMENTS: dict[str, tuple[str, float, float, float, str]] = {  # label, least,
 }
 
 
-def detector_settings(findings: Findings) -> None:
+def detector_settings(snapshot: Snapshot) -> None:
     from arc_core.devices import device_name
 
-    case, settings = findings.case, findings.settings
+    case, settings = snapshot.case, snapshot.settings
     st.caption(
         "**ARC+** compares each node with the normal examples in several views, and also learns from "
         "anomalous marks. **ARC** is the published model, with one view. **LP-GAD** trains on this graph "
@@ -44,7 +44,7 @@ def detector_settings(findings: Findings) -> None:
     )
     device = bound("device", settings.device, lambda name: case.update(device=name))
     st.segmented_control("Device", list(_DEVICES), format_func=_DEVICES.__getitem__, required=True, **device)
-    st.caption(f"In use: {literal(device_name(findings.detector.device))}")
+    st.caption(f"In use: {literal(device_name(snapshot.detector.device))}")
     if settings.detector != LP_GAD:
         return
     defaults = inspect.signature(arc_core.LPGAD).parameters
@@ -62,10 +62,10 @@ def detector_settings(findings: Findings) -> None:
     st.button("Back to the defaults", type="tertiary", disabled=not settings.lp_gad, **reset)
 
 
-def training_bar(findings: Findings) -> None:
-    workspace = findings.workspace
-    run, train = workspace.training, partial(_train, findings.case)
-    if run and (run.running or (run.succeeded and findings.result is not workspace.trained)):
+def training_bar(snapshot: Snapshot) -> None:
+    scorer = workspaces.load(snapshot.case).scorer
+    run, train = scorer.training, partial(_train, snapshot.case)
+    if run and (run.running or (run.succeeded and snapshot.result is not scorer.trained)):
         _progress(run)
         return
     if run and isinstance(run.error, DeviceError):
@@ -75,29 +75,29 @@ def training_bar(findings: Findings) -> None:
         known = isinstance(run.error, WorkbenchError)
         show_error(str(run.error) if known else f"LP-GAD stopped on an unexpected fault: {run.error!r}")
     else:
-        st.markdown(_standing(findings, cancelled=bool(run and run.cancelled)))
-    current = findings.method == LP_GAD and not findings.outdated
-    label = "Run LP-GAD" if findings.method != LP_GAD else "Run again"
+        st.markdown(_standing(snapshot, cancelled=bool(run and run.cancelled)))
+    current = snapshot.method == LP_GAD and not snapshot.outdated
+    label = "Run LP-GAD" if snapshot.method != LP_GAD else "Run again"
     if not current:
         st.button(label, type="primary", size="small", on_click=guarded(train))
-    if findings.method == LP_GAD:
+    if snapshot.method == LP_GAD:
         st.page_link(page("attention"), label="How it learnt", icon=":material/insights:")
-    if findings.candidates:
+    if snapshot.candidates:
         with st.popover("Confirm candidates", size="small"), st.container(width=340, gap="xsmall"):
-            _candidates(findings)
+            _candidates(snapshot)
 
 
 def _train(case: Case) -> None:
-    workspaces.load(case).train()
+    workspaces.load(case).scorer.train()
 
 
-def _standing(findings: Findings, *, cancelled: bool) -> str:
-    if findings.method != LP_GAD:
+def _standing(snapshot: Snapshot, *, cancelled: bool) -> str:
+    if snapshot.method != LP_GAD:
         badge = "Cancelled" if cancelled else "Not run yet"
         return f":blue-badge[{badge}] LP-GAD trains on your marks. Until it has, the ranking is ARC+'s."
-    if findings.outdated:
+    if snapshot.outdated:
         return ":orange-badge[Outdated] Your marks or settings have changed since LP-GAD made this ranking."
-    if provisional := findings.result.provisional:
+    if provisional := snapshot.result.provisional:
         stand_ins = counted(len(provisional), "top candidate")
         return (
             f":blue-badge[Provisional] LP-GAD needs anomalous examples, so {stand_ins} from ARC+ stood in "
@@ -135,10 +135,10 @@ def _loss_curve(losses: list[float]) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 28">{line}</svg>'
 
 
-def _candidates(findings: Findings) -> None:
-    record = guarded(findings.case.record)
+def _candidates(snapshot: Snapshot) -> None:
+    record = guarded(snapshot.case.record)
     st.caption("Look at each, and confirm those that are anomalous. Then run LP-GAD again.")
-    for node in findings.candidates:
+    for node in snapshot.candidates:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.button(
                 literal(node),

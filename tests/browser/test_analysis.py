@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import arc_core
 from arc_core.cases import Cut, Files, Settings, Verdict, Workspace
-from arc_core.samples import SAMPLES
+from arc_core.cases.samples import SAMPLES
 
 pytestmark = pytest.mark.browser
 

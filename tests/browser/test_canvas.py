@@ -5,7 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from arc_core.cases import Cut
-from arc_core.scene import MAX_NODES
+from arc_core.investigate.scene import MAX_NODES
 
 pytestmark = pytest.mark.browser
 

@@ -17,8 +17,9 @@ from arc_core.cases import (
 )
 from arc_core.cases.dossier import comparison, edge_rows
 from arc_core.cases.filters import Filter
+from arc_core.cases.review import find, next_to_review
+from arc_core.cases.samples import SAMPLES
 from arc_core.errors import DeviceError, InputError
-from arc_core.samples import SAMPLES
 
 PAYMENTS = SAMPLES["payments"]
 KNOWN = ["acct-0003", "acct-0010", "acct-0400"]
@@ -54,7 +55,7 @@ def test_dismissing_takes_a_node_off_the_list_and_scores_nothing_again(payments)
     after = payments.findings()
     assert after.result is before.result
     assert after.flagged["node"].tolist() == [second, third, *rest]
-    assert (after.next_to_review(), after.next_to_review([second])) == (second, third)
+    assert (next_to_review(after), next_to_review(after, [second])) == (second, third)
 
 
 def test_a_sample_opens_clean_without_piling_up():
@@ -69,8 +70,8 @@ def test_new_data_keeps_marks_by_id_and_shows_new_flags(workspace, upload):
     workspace.case.record({"a": Verdict.NORMAL, "b": Verdict.NORMAL, "NA": Verdict.NORMAL})
     workspace.case.update(cut=Cut(share=1.0))
     newer = workspace.replace_data(Files((upload("source,target\nz,b\nb,a\na,c\nc,z\n", "april.csv"),)))
-    findings = newer.findings()
-    assert (findings.verdicts.normal, findings.newly_flagged) == (["a", "b"], ["z"])
+    snapshot = newer.findings()
+    assert (snapshot.verdicts.normal, snapshot.newly_flagged) == (["a", "b"], ["z"])
     assert newer.case.verdicts.normal == ["NA", "a", "b"]  # kept, should the node come back
     assert [path.name for path in newer.case.folder.rglob("*.csv")] == ["april.csv"]
 
@@ -79,7 +80,7 @@ def test_columns_take_the_analysts_names(upload):
     rows = "".join(f"n{row % 9},n{row * row % 7},{row**3 % 50}.5,2025-01-{row + 1:02}\n" for row in range(28))
     plain = Workspace.create(Settings(), Files((upload(rows),)))
     named = plain.reread(plain.data.files, {"edge_names": {"column 3": "rating", "column 4": "day"}})
-    assert (list(named.graph.edges.frame), named.graph.time_column) == (["rating", "day"], "day")
+    assert (list(named.graph.rows.frame), named.graph.time_column) == (["rating", "day"], "day")
     result = Workspace.open(import_case(upload(export_case(named.case)))).findings().result
     reasons = " ".join(result.reasons(result.graph.ids, limit=5))
     assert "rating" in reasons
@@ -105,8 +106,8 @@ def test_only_the_chosen_kind_is_flagged():
     workspace = Workspace.of_sample(SAMPLES["reviews"])
     for kind, expected in [(None, "reviewer"), ("product", "product")]:
         workspace.case.update(kind=kind, cut=Cut(top=5))
-        findings = workspace.findings()
-        nodes = [*findings.flagged["node"], findings.next_to_review(), *findings.suggestions]
+        snapshot = workspace.findings()
+        nodes = [*snapshot.flagged["node"], next_to_review(snapshot), *snapshot.suggestions]
         assert {node.split("-")[0] for node in nodes} == {expected}
 
 
@@ -123,8 +124,8 @@ def test_lp_gad_is_outdated_by_marks_and_repeated_on_reopening(payments):
     case = payments.case
     case.update(detector="lp-gad", lp_gad={"epochs": 20})
     assert payments.findings().method == "arc+"
-    payments.train()
-    payments.training.result()
+    payments.scorer.train()
+    payments.scorer.training.result()
     trained = payments.findings()
     assert (trained.method, trained.outdated, case.verdicts.anomalous) == ("lp-gad", False, [])
     assert trained.candidates == list(trained.result.provisional) != []
@@ -136,24 +137,24 @@ def test_lp_gad_is_outdated_by_marks_and_repeated_on_reopening(payments):
 
     reopened = Workspace.open(case)
     reopened.findings()
-    reopened.training.result()
+    reopened.scorer.training.result()
     assert reopened.findings().outdated
     pd.testing.assert_series_equal(reopened.findings().result.scores, trained.result.scores)
 
 
 def test_search_prefers_the_exact_id(payments):
-    findings = payments.findings()
-    ranked = findings.result.scores.filter(like="acct-001").idxmax()
-    assert [findings.find(text) for text in ("acct-0010", "ACCT-001", ".*")] == ["acct-0010", ranked, None]
+    snapshot = payments.findings()
+    ranked = snapshot.result.scores.filter(like="acct-001").idxmax()
+    assert [find(snapshot, text) for text in ("acct-0010", "ACCT-001", ".*")] == ["acct-0010", ranked, None]
 
 
 def test_filters_agree_with_the_node_table(payments):
     payments.case.record({"acct-0001": Verdict.DISMISSED})
-    findings, table = payments.findings(), pd.read_csv(PAYMENTS.nodes, index_col=0).drop("acct-0001")
-    scores = findings.result.scores
+    snapshot, table = payments.findings(), pd.read_csv(PAYMENTS.nodes, index_col=0).drop("acct-0001")
+    scores = snapshot.result.scores
 
     def listed(*status, **rule):
-        return set(findings.graph.ids[Filter(*status, **rule).apply(findings)])
+        return set(snapshot.graph.ids[Filter(*status, **rule).apply(snapshot)])
 
     assert listed(column="region", among=("east",)) == set(table.index[table["region"] == "east"])
     assert listed(column="region", containing="EAS") == set(table.index[table["region"] == "east"])

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from arc_core import ARCPlus
-from arc_core.evaluation.protocol import accuracy, draw_marks, scorer, trials
-from arc_core.synthetic import FAMILIES
+from arc_core.inspection.trials import accuracy, draw_marks, scorer, trials
+from arc_core.research.synthetic import FAMILIES
 from tests.graphs import graph_of
 
 

@@ -9,7 +9,7 @@ import pytest
 from arc_core import Cancelled, DeviceError, InputError
 from arc_core.detectors import DETECTORS, make_detector
 from arc_core.errors import WorkbenchError
-from arc_core.synthetic import FAMILIES
+from arc_core.research.synthetic import FAMILIES
 from tests.graphs import graph_of
 
 

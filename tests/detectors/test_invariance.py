@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from arc_core import read_graph
+from arc_core.cases.samples import SAMPLES
 from arc_core.detectors import make_detector
-from arc_core.samples import SAMPLES
 
 
 def shuffled(edges, nodes, rng):

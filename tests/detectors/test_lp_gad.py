@@ -8,11 +8,11 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 import arc_core
-from arc_core.evaluation.protocol import accuracy, draw_marks
 from arc_core.graph import Graph
+from arc_core.inspection.trials import accuracy, draw_marks
 from arc_core.nn import lp_gad
 from arc_core.nn.lp_gad_training import Recipe, Task, Trainer
-from arc_core.synthetic import FAMILIES
+from arc_core.research.synthetic import FAMILIES
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def variant(detector, seed=0, **recipe):
 
 def small_graph(size, pairs):
     sources, targets = np.array(pairs, np.int32).reshape(-1, 2).T
-    return Graph(pd.Index([f"n{number}" for number in range(size)]), sources, targets)
+    return Graph.of_edges(pd.Index([f"n{number}" for number in range(size)]), sources, targets)
 
 
 def toy_task(device="cpu"):

@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 
 from arc_core import ARC, ARCPlus
+from arc_core.cases.samples import SAMPLES
 from arc_core.detectors import make_detector
-from arc_core.evaluation.protocol import draw_marks
-from arc_core.evaluation.report import GROUPS, evaluate
+from arc_core.inspection.trials import draw_marks
 from arc_core.io import read_labelled
-from arc_core.samples import SAMPLES
+from arc_core.research.evaluation.report import GROUPS, evaluate
 
 STORED = Path(__file__).with_name("stored_predictions.json")
 

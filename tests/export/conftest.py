@@ -22,12 +22,12 @@ def result():
         }
     )
     edges = pd.DataFrame({"source": -np.arange(12.0), "when": pd.date_range("2025-01-01 08:30", periods=12)})
-    graph = Graph(
+    graph = Graph.of_edges(
         pd.Index(IDS),
         sources,
         targets,
         nodes=Table(nodes, {"score": Role.NUMBER, "score (original)": Role.NUMBER, "label": Role.CATEGORY}),
-        edges=Table(edges, {"source": Role.NUMBER, "when": Role.DATE}),
+        rows=Table(edges, {"source": Role.NUMBER, "when": Role.DATE}),
     )
     return arc_core.ARC().fit(graph).score(normal=["007", "7"], anomalous=["=1+1", "<img src=x>", "-5"])
 

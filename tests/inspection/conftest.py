@@ -14,7 +14,7 @@ def detector():
     values = rng.normal(size=(200, 6)) + np.repeat([[0], [12]], 100, axis=0)
     frame = pd.DataFrame(values, columns=list("abcdef"))
     first = np.arange(100, dtype=np.int32)
-    graph = Graph(
+    graph = Graph.of_edges(
         pd.RangeIndex(200).astype(str),
         np.r_[first, first],
         100 + np.r_[first, (first + 1) % 100],

@@ -84,7 +84,7 @@ def test_of_two_identical_examples_one_is_redundant():
     values[1] = values[0]
     frame = pd.DataFrame(values).add_prefix("x")
     sources, targets = np.r_[0, 1, 2:59].astype(np.int32), np.r_[2, 2, 3:60].astype(np.int32)
-    graph = Graph(
+    graph = Graph.of_edges(
         pd.RangeIndex(60).astype(str), sources, targets, nodes=Table(frame, dict.fromkeys(frame, Role.NUMBER))
     )
     result = arc_core.ARCPlus().fit(graph).score(normal=[0, 1, 20, 40])

@@ -38,18 +38,18 @@ def column(read):
 )
 def test_numbers(column, cells, expected):
     graph = column("amount", cells)
-    assert graph.edges.roles == {"amount": Role.NUMBER}
-    np.testing.assert_array_equal(graph.edges.frame["amount"], expected)
+    assert graph.rows.roles == {"amount": Role.NUMBER}
+    np.testing.assert_array_equal(graph.rows.frame["amount"], expected)
     assert not graph.reading.warnings
 
 
 def test_doubtful_numbers(column, read):
     assert "line 5, column 'x': 'tbc' is not a number" in column("x", [3, 5, 7, "tbc", 9]).reading.warnings[0]
     graph = read("from;to;x\na;b;1.500\nb;c;20\n")
-    assert graph.edges.frame["x"].tolist() == [1500, 20]
+    assert graph.rows.frame["x"].tolist() == [1500, 20]
     assert "decimal comma" in graph.reading.warnings[0]
-    assert read("from;to;x\na;b;1.500\nb;c;20\n", decimal=".").edges.frame["x"].tolist() == [1.5, 20]
-    assert read("from;to;x;y\na;b;1.500;0.5\nb;c;20;1\n").edges.frame["x"].tolist() == [1.5, 20]
+    assert read("from;to;x\na;b;1.500\nb;c;20\n", decimal=".").rows.frame["x"].tolist() == [1.5, 20]
+    assert read("from;to;x;y\na;b;1.500;0.5\nb;c;20;1\n").rows.frame["x"].tolist() == [1.5, 20]
     with pytest.raises(InputError, match=r"line 2.*decimal comma.*line 3.*decimal point"):
         column("x", ["1,5", "2.5"])
     with pytest.raises(InputError, match="line 3, column 'x': '1e999' is infinite"):
@@ -80,7 +80,7 @@ def test_dates(column, spelling):
     dates = pd.to_datetime(["2024-02-01 15:04", "2024-05-13 09:30", "2023-12-31 00:00"])
     graph = column("time", [*dates.strftime(spelling), ""])
     assert graph.time_column == "time"
-    assert graph.edges.frame["time"].tolist() == [*dates, pd.NaT]
+    assert graph.rows.frame["time"].tolist() == [*dates, pd.NaT]
     assert not graph.reading.warnings
 
 
@@ -97,7 +97,7 @@ def test_dates(column, spelling):
     ],
 )
 def test_other_dates(column, cells):
-    assert column("date", cells).edges.frame["date"].tolist() == list(pd.date_range("2024-02-01", periods=2))
+    assert column("date", cells).rows.frame["date"].tolist() == list(pd.date_range("2024-02-01", periods=2))
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_other_dates(column, cells):
 )
 def test_the_order_of_day_month_and_year(column, cells, options, expected):
     graph = column("date", cells.split(), **options)
-    assert graph.edges.frame["date"].tolist() == list(pd.to_datetime(expected.split()))
+    assert graph.rows.frame["date"].tolist() == list(pd.to_datetime(expected.split()))
     assert not graph.reading.warnings
 
 
@@ -133,18 +133,18 @@ def test_doubtful_dates(column):
     with pytest.raises(InputError, match="day first and others with the month first"):
         column("date", ["13/01/2024", "01/13/2024"])
     one_day = ["03/07/2017 08:55", "03/07/2017 09:55"]
-    assert np.ptp(column("date", one_day).edges.frame["date"]) == pd.Timedelta(hours=1)
+    assert np.ptp(column("date", one_day).rows.frame["date"]) == pd.Timedelta(hours=1)
     with pytest.raises(InputError, match="day or the month first"):
         column("date", one_day, date_from="2017-05")
 
 
 def test_excel_day_counts_under_any_name_of_a_time(column):
-    assert column("joined", [45323, 45324.5]).edges.frame["joined"][1] == pd.Timestamp("2024-02-02 12:00")
-    assert column("time", [12_000, 45_000]).edges.roles == {"time": Role.NUMBER}
+    assert column("joined", [45323, 45324.5]).rows.frame["joined"][1] == pd.Timestamp("2024-02-02 12:00")
+    assert column("time", [12_000, 45_000]).rows.roles == {"time": Role.NUMBER}
 
 
 def test_categories_ignore_case(column):
-    assert column("type", ["wire", "Wire", "cash", "wire"]).edges.frame["type"].nunique() == 2
+    assert column("type", ["wire", "Wire", "cash", "wire"]).rows.frame["type"].nunique() == 2
 
 
 BINARY, SMALL = [0, 1, 0, 0] * 5, [3, 5, 8, 5] * 5
@@ -182,16 +182,16 @@ FRACTIONS, WORDS = [i / 21 for i in range(20)], ["wire", "cash"] * 10
 def test_roles(column, role, names, cells):
     for name in names.split(","):
         graph = column(name, cells)
-        assert graph.edges.roles == {name: role}
+        assert graph.rows.roles == {name: role}
         is_feature = role in (Role.NUMBER, Role.CATEGORY, Role.TEXT)
         assert [entry.column for entry in graph.reading.left_out] == ([] if is_feature else [name])
         if role in (Role.IDENTIFIER, Role.CATEGORY):
-            assert graph.edges.frame[name].tolist() == [str(cell) for cell in cells]
+            assert graph.rows.frame[name].tolist() == [str(cell) for cell in cells]
 
 
 def test_roles_can_be_set(column):
-    assert column("zip", SMALL, edge_roles={"zip": "number"}).edges.frame["zip"].sum() == 105
-    assert list(column("x", SMALL, edge_roles={"x": "category"}).edges.frame["x"].cat.categories) == [
+    assert column("zip", SMALL, edge_roles={"zip": "number"}).rows.frame["zip"].sum() == 105
+    assert list(column("x", SMALL, edge_roles={"x": "category"}).rows.frame["x"].cat.categories) == [
         "3",
         "5",
         "8",

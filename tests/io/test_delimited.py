@@ -64,7 +64,7 @@ NUMBERS = ["1>2", "2>3", "3>4"]
 def test_spellings_of_one_table(read, pairs, text):
     graph = read(text)
     assert pairs(graph) == NAMES
-    assert graph.edges.frame["amount"].tolist() == [5, 7, 9]
+    assert graph.rows.frame["amount"].tolist() == [5, 7, 9]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_rows_are_neither_lost_nor_invented(read, pairs, text, expected):
 def test_encodings(read, pairs, encoding):
     graph = read("von;nach;Betrag\r\nMüller;Nuñez;1.200,50 €\r\nNuñez;Zoë;3 €\r\n".encode(encoding))
     assert pairs(graph) == ["Müller>Nuñez", "Nuñez>Zoë"]
-    assert graph.edges.frame["Betrag"].tolist() == [1200.5, 3]
+    assert graph.rows.frame["Betrag"].tolist() == [1200.5, 3]
 
 
 @pytest.mark.parametrize(

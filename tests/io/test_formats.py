@@ -67,7 +67,7 @@ def test_excel(read, pairs):
         nodes.append(row)
     graph = read(saved(book.save), name="book.xlsx")
     assert pairs(graph) == ["1>007", "NA>1"]
-    assert graph.edges.frame.to_dict("list") == {
+    assert graph.rows.frame.to_dict("list") == {
         "amount": [1.234, 2],
         "date": [datetime(2024, 2, 1), datetime(2024, 2, 3, 10, 30)],
     }
@@ -95,8 +95,8 @@ def test_parquet_and_dataframes(read, pairs):
     )
     for graph in (read_graph(frame), read(saved(frame.to_parquet))):
         assert pairs(graph) == [f"{2**62 + 1}>5", "5>6"]
-        assert graph.edges.frame["when"].tolist() == [datetime(2024, 2, 1), datetime(2024, 2, 2)]
-        assert graph.edges.frame["online"].tolist() == [1, 0]
+        assert graph.rows.frame["when"].tolist() == [datetime(2024, 2, 1), datetime(2024, 2, 2)]
+        assert graph.rows.frame["online"].tolist() == [1, 0]
     assert pairs(read_graph(pd.DataFrame([("a", 1), (1, "b")]))) == ["a>1", "1>b"]
     indexed = read_graph(
         pd.DataFrame({"from": ["a"], "to": ["b"]}), pd.DataFrame({"age": [3, 4]}, ["b", "a"])
@@ -118,7 +118,7 @@ def test_graph_formats(read, pairs, write, kind):
     graph = read(saved(lambda stream: write(network, stream)), name="graph") if write else read_graph(network)
     assert list(graph.ids) == list(network)
     assert pairs(graph) == ["007>7", "007>7", "7>Zoë Ray"]
-    assert graph.edges.frame["weight"].tolist() == [1.5, 2.5, 4]
+    assert graph.rows.frame["weight"].tolist() == [1.5, 2.5, 4]
     assert graph.directed == network.is_directed()
     if write is not nx.write_pajek:
         assert graph.nodes.frame["age"].tolist() == [30, 45, 50, 9]

@@ -73,6 +73,6 @@ def test_layout(read, block):
         (side * two_kinds, node) for pair in ends + described for side, node in enumerate(pair) if node
     }
     assert graph.num_nodes == len(expected)
-    found = ["".join(LETTERS[role] for role in table.roles.values()) for table in (graph.edges, graph.nodes)]
+    found = ["".join(LETTERS[role] for role in table.roles.values()) for table in (graph.rows, graph.nodes)]
     assert "/".join(found) == roles
     assert "warns" in facts or not graph.reading.warnings

@@ -42,7 +42,7 @@ def test_any_export_reads_back(
     writer.writerows(title + [[row[i] for i in order] for row in written])
     graph = read(pack(text.getvalue().encode(encoding)), directed=True)
     assert pairs(graph) == [f"{a}>{b}" for a, b, _ in rows]
-    assert graph.edges.frame["amount"].tolist() == [cents / 100 for *_, cents in rows]
+    assert graph.rows.frame["amount"].tolist() == [cents / 100 for *_, cents in rows]
     assert graph.num_edges == len({frozenset(row[:2]) for row in rows if row[0] != row[1]})
 
 
@@ -76,5 +76,5 @@ def test_junk_gives_a_sound_graph_or_an_input_error(read, start, edges, nodes):
         graph = read(start + edges, nodes or None)
         assert graph.ids.is_unique
         assert "" not in graph.ids
-        assert len(graph.edges.frame) == len(graph.sources) > 0
+        assert len(graph.rows.frame) == len(graph.sources) > 0
         assert len(graph.nodes.frame) == graph.num_nodes > max(graph.sources.max(), graph.targets.max())

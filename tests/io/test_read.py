@@ -46,7 +46,7 @@ def test_decided_options_can_be_stored_and_given_back(read, pairs):
     )
     again = read("Title\n" + EDGES, NODES, **stored)
     assert pairs(again) == pairs(graph)
-    assert again.edges.frame.equals(graph.edges.frame)
+    assert again.rows.frame.equals(graph.rows.frame)
     assert again.reading.options == graph.reading.options
 
 
@@ -66,7 +66,7 @@ def test_flags():
 def test_date_range(read):
     for last in ("2024-02-29", "2024-02"):
         graph = read(EDGES, date_from="2024-02-01", date_to=last)
-        assert (graph.edges.frame["amount"].tolist(), list(graph.ids)) == ([2, 3], ["a", "b"])
+        assert (graph.rows.frame["amount"].tolist(), list(graph.ids)) == ([2, 3], ["a", "b"])
         assert graph.reading.skipped == {
             "no source or no target": 1,
             "no date": 1,
@@ -84,7 +84,7 @@ def test_several_files(upload, pairs):
     graph = read_graph(
         [january, upload("Amount;To;From\n2;c;b\n"), upload("from,to,amount\n"), upload("c,d,3\n")]
     )
-    assert (pairs(graph), graph.edges.frame["amount"].tolist()) == (["a>b", "b>c", "c>d"], [1, 2, 3])
+    assert (pairs(graph), graph.rows.frame["amount"].tolist()) == (["a>b", "b>c", "c>d"], [1, 2, 3])
     with pytest.raises(InputError, match=r"feb\.csv, line 3, column 'amount'"):
         read_graph([january, upload("from,to,amount\na,c,1\na,d,inf\n", "feb.csv")])
     with pytest.raises(InputError, match=r"feb\.csv has no column 'from'"):

@@ -11,11 +11,11 @@ from sklearn.metrics import roc_auc_score
 
 import arc_core
 from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace
+from arc_core.cases.samples import SAMPLES
 from arc_core.detectors.result import Result
 from arc_core.export import Handover
 from arc_core.inspection.comparison import compare_detectors
-from arc_core.samples import SAMPLES
-from arc_core.training.injection import inject
+from arc_core.inspection.injection.inject import inject
 from arc_ui import workspaces
 
 PAYMENTS = SAMPLES["payments"]
@@ -24,7 +24,7 @@ NORMAL, ANOMALOUS = LABELS.index[~LABELS][:6].tolist(), LABELS.index[LABELS][:2]
 
 
 @pytest.fixture
-def findings():
+def snapshot():
     """The payments sample with marks of both kinds, the first other flag dismissed, and a cut at 30."""
     workspace = workspaces.hold(Workspace.of_sample(PAYMENTS))
     case = workspace.case
@@ -68,13 +68,13 @@ def run_study(app, key):
     return app
 
 
-def test_features_shows_the_real_smoothness_and_the_chosen_feature(visit, findings):
-    app, profile = visit("features", case=findings.case.id), findings.result.profile
+def test_features_shows_the_real_smoothness_and_the_chosen_feature(visit, snapshot):
+    app, profile = visit("features", case=snapshot.case.id), snapshot.result.profile
     np.testing.assert_allclose(
         numbers(figure(app, "smoothness")["data"][0]["y"]), profile.alignment.smoothness.cpu()
     )
     assert (
-        heatmap(figure(app, "feature_values")).index[:16].tolist() == findings.flagged["node"].tolist()[:16]
+        heatmap(figure(app, "feature_values")).index[:16].tolist() == snapshot.flagged["node"].tolist()[:16]
     )
     app.selectbox(key="feature").select(3).run()
     loadings = profile.alignment.loadings[:, 2]
@@ -82,54 +82,54 @@ def test_features_shows_the_real_smoothness_and_the_chosen_feature(visit, findin
     assert len(figure(run_study(app, "fifths"), "accuracy_by_smoothness")["data"][0]["x"]) == 5
 
 
-def test_attention_shows_the_marks_in_the_chosen_view(visit, findings):
-    app = visit("attention", case=findings.case.id)
+def test_attention_shows_the_marks_in_the_chosen_view(visit, snapshot):
+    app = visit("attention", case=snapshot.case.id)
     app.segmented_control(key="view_picker").set_value("structure").run()
     shown = heatmap(figure(app, "attention"))
     assert sorted(shown.columns) == NORMAL
     np.testing.assert_allclose(
-        shown, findings.result.attention(shown.index, "structure")[shown.columns], atol=1e-5
+        shown, snapshot.result.attention(shown.index, "structure")[shown.columns], atol=1e-5
     )
 
 
-def test_coming_back_to_a_page_recomputes_nothing(visit, findings, monkeypatch):
-    first = [figure(visit("attention", case=findings.case.id), "attention")]
-    listed = visit("export", case=findings.case.id).dataframe[0].value
+def test_coming_back_to_a_page_recomputes_nothing(visit, snapshot, monkeypatch):
+    first = [figure(visit("attention", case=snapshot.case.id), "attention")]
+    listed = visit("export", case=snapshot.case.id).dataframe[0].value
     for method in ("attention", "embeddings", "reasons"):
         monkeypatch.delattr(Result, method)
-    assert [figure(visit("attention", case=findings.case.id), "attention")] == first
-    assert visit("export", case=findings.case.id).dataframe[0].value.equals(listed)
+    assert [figure(visit("attention", case=snapshot.case.id), "attention")] == first
+    assert visit("export", case=snapshot.case.id).dataframe[0].value.equals(listed)
 
 
-def test_the_metrics_agree_with_the_exported_flags_and_leave_marks_out(visit, findings):
-    exported = visit("export", case=findings.case.id).dataframe[0].value["node"]
+def test_the_metrics_agree_with_the_exported_flags_and_leave_marks_out(visit, snapshot):
+    exported = visit("export", case=snapshot.case.id).dataframe[0].value["node"]
     assert len(exported) == 29
-    judged = LABELS.drop(NORMAL + ANOMALOUS + findings.verdicts.dismissed)
-    shown = {metric.label: metric.value for metric in visit("evaluate", case=findings.case.id).metric}
+    judged = LABELS.drop(NORMAL + ANOMALOUS + snapshot.verdicts.dismissed)
+    shown = {metric.label: metric.value for metric in visit("evaluate", case=snapshot.case.id).metric}
     assert shown["Precision at the cut"] == f"{judged[exported[~exported.isin(ANOMALOUS)]].mean():.1%}"
-    assert shown["AUROC"] == f"{roc_auc_score(judged, findings.result.scores[judged.index]):.1%}"
+    assert shown["AUROC"] == f"{roc_auc_score(judged, snapshot.result.scores[judged.index]):.1%}"
 
 
-def test_a_comparison_is_kept_and_says_when_it_is_outdated(visit, findings):
-    run_study(visit("evaluate", case=findings.case.id), "detectors False")
-    app = visit("evaluate", case=findings.case.id)
-    judged = LABELS.drop(NORMAL + ANOMALOUS + findings.verdicts.dismissed)
-    scores = arc_core.ARC().fit(findings.graph).score(NORMAL).scores[judged.index]
+def test_a_comparison_is_kept_and_says_when_it_is_outdated(visit, snapshot):
+    run_study(visit("evaluate", case=snapshot.case.id), "detectors False")
+    app = visit("evaluate", case=snapshot.case.id)
+    judged = LABELS.drop(NORMAL + ANOMALOUS + snapshot.verdicts.dismissed)
+    scores = arc_core.ARC().fit(snapshot.graph).score(NORMAL).scores[judged.index]
     table = app.dataframe[0].value.set_index("Detector")
     assert table.index.tolist() == ["ARC+", "ARC", "LP-GAD"]
     assert table.loc["ARC", "AUROC"] == pytest.approx(100 * roc_auc_score(judged, scores), abs=0.06)
     assert not any("have changed" in caption.value for caption in app.caption)
-    findings.case.update(cut=Cut(top=10))
+    snapshot.case.update(cut=Cut(top=10))
     assert any("have changed" in caption.value for caption in app.run().caption)
 
 
-def test_planted_anomalies_are_judged_on_a_copy(findings):
-    graph, planted = inject(findings.graph)
+def test_planted_anomalies_are_judged_on_a_copy(snapshot):
+    graph, planted = inject(snapshot.graph)
     scores = arc_core.ARC().fit(graph).score([node for node in NORMAL if not planted[node]]).scores
-    judged = planted.drop(NORMAL + ANOMALOUS + findings.verdicts.dismissed)
-    found = compare_detectors(findings, planted=True)["ARC"]
+    judged = planted.drop(NORMAL + ANOMALOUS + snapshot.verdicts.dismissed)
+    found = compare_detectors(snapshot, planted=True)["ARC"]
     assert found.auroc == pytest.approx(100 * roc_auc_score(judged, scores[judged.index]), abs=0.01)
-    assert len(findings.graph.sources) == len(pd.read_csv(PAYMENTS.edges))
+    assert len(snapshot.graph.sources) == len(pd.read_csv(PAYMENTS.edges))
 
 
 def test_without_labels_the_anomalies_are_named_as_planted(visit):
@@ -141,20 +141,20 @@ def test_without_labels_the_anomalies_are_named_as_planted(visit):
     assert sizes.tolist() == [2, 5, 10, 20, 50, 100]
 
 
-def test_the_cut_set_on_export_is_the_cut_of_the_case(visit, findings):
-    app = visit("export", case=findings.case.id)
+def test_the_cut_set_on_export_is_the_cut_of_the_case(visit, snapshot):
+    app = visit("export", case=snapshot.case.id)
     app.number_input(key="cut_top").set_value(12).run()
-    assert Case(findings.case.id).settings.cut == Cut(top=12)
-    expected = findings.result.flagged(top=12)["node"].drop(findings.verdicts.dismissed)
+    assert Case(snapshot.case.id).settings.cut == Cut(top=12)
+    expected = snapshot.result.flagged(top=12)["node"].drop(snapshot.verdicts.dismissed)
     assert app.dataframe[0].value["node"].tolist() == expected.tolist()
 
 
-def test_one_group_or_the_confirmed_nodes_can_be_taken_alone(visit, findings):
-    app, group = visit("export", case=findings.case.id), findings.graph.ids[findings.groups[0]].tolist()
+def test_one_group_or_the_confirmed_nodes_can_be_taken_alone(visit, snapshot):
+    app, group = visit("export", case=snapshot.case.id), snapshot.graph.ids[snapshot.groups[0]].tolist()
     for choice, expected in [(1, ANOMALOUS), (2, group)]:
         app.selectbox[0].select_index(choice).run()
         assert sorted(app.dataframe[0].value["node"]) == sorted(expected)
-    handover = Handover.of(findings, ("one ring", group))
+    handover = Handover.of(snapshot, ("one ring", group))
     assert handover.nodes()["node"].tolist() == group
     assert dict(handover.record())["Cut"] == "top 30; of its 29 flags, only one ring"
 

@@ -111,9 +111,9 @@ def test_a_label_column_is_offered_as_labels_and_as_marks(visit):
     widget(app.segmented_control, "Which node").set_value("source").run()
     widget(app.button, "Use it for evaluation").click().run()
     widget(app.button, "Mark 1 node as anomalous").click().run()
-    findings = workspace(app).findings()
-    assert findings.labels.to_dict() == {"a": False, "b": False, "c": True}
-    assert findings.verdicts.anomalous == ["c"]
+    snapshot = workspace(app).findings()
+    assert snapshot.labels.to_dict() == {"a": False, "b": False, "c": True}
+    assert snapshot.verdicts.anomalous == ["c"]
 
 
 def test_the_data_is_replaced_within_the_case(visit):

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from arc_core.cases import Case, Cut
+from arc_core.cases.picture import scene_of
 from arc_core.detectors.base import Detector
 from arc_ui import workspaces
 
@@ -92,11 +93,11 @@ def test_a_missing_gpu_is_explained_and_the_cpu_offered(app):
 
 def test_a_page_switch_computes_nothing_again(app, monkeypatch):
     before = findings(app)
-    scene = before.scene()
+    scene = scene_of(before)
     for method in ("adopt", "score"):
         monkeypatch.delattr(Detector, method)
     app.switch_page("pages/data.py").run().switch_page("pages/explore.py").run()
-    assert (findings(app), findings(app).scene()) == (before, scene)
+    assert (findings(app), scene_of(findings(app))) == (before, scene)
 
 
 @pytest.mark.parametrize(

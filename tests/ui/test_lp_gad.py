@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from arc_core.cases import Workspace
+from arc_core.cases.samples import SAMPLES
 from arc_core.nn.lp_gad_training import Record
-from arc_core.samples import SAMPLES
 from arc_ui import lp_gad, workspaces
 
 TAG = "<b>x</b>"
@@ -57,10 +57,10 @@ def test_the_views_appear_once_lp_gad_has_run(visit):
         return {name: json.loads(spec)["data"] for name, spec in named.items() if name}
 
     assert charts() == {}
-    workspace.train()
-    workspace.training.result()
-    shown, findings = charts(), workspace.findings()
+    workspace.scorer.train()
+    workspace.scorer.training.result()
+    shown, snapshot = charts(), workspace.findings()
     assert set(shown) == {"hops", "gamma", "labels", "prototypes"}
     (provisional,) = [trace for trace in shown["labels"] if trace.get("name") == "Provisional"]
-    ranked = set(findings.graph.ids[findings.order])
-    assert {node for (node,) in provisional["customdata"]} == ranked & set(findings.result.provisional)
+    ranked = set(snapshot.graph.ids[snapshot.order])
+    assert {node for (node,) in provisional["customdata"]} == ranked & set(snapshot.result.provisional)

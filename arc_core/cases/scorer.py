@@ -1,0 +1,107 @@
+"""The fitted detectors of an open case, its LP-GAD run, and the snapshots that follow from them."""
+
+from __future__ import annotations
+
+from threading import RLock
+from typing import TYPE_CHECKING, Any
+
+from arc_core.background import Run
+from arc_core.cases.case import Case
+from arc_core.cases.dataset import Dataset
+from arc_core.cases.settings import ARC_PLUS, LP_GAD, Settings
+from arc_core.cases.snapshot import Snapshot
+from arc_core.cases.verdicts import Verdicts
+from arc_core.detectors import make_detector
+from arc_core.progress import Progress, Step, silent
+
+if TYPE_CHECKING:
+    from arc_core.detectors.base import Detector
+    from arc_core.detectors.result import Result
+
+
+class Scorer:
+    def __init__(self, case: Case, dataset: Dataset) -> None:
+        self.case, self.dataset, self.graph = case, dataset, dataset.graph
+        self.training: Run[None] | None = None  # the latest LP-GAD run
+        self._lock = RLock()
+        self._detectors: dict[str, Detector] = {}
+        self._results: dict[str, tuple[dict[str, Any], Detector, Result]] = {}  # each detector's latest
+        self._latest: tuple[Verdicts, Snapshot] | None = None
+
+    def close(self) -> None:
+        if self.training:
+            self.training.cancel()
+
+    def detector(self, method: str, progress: Progress = silent) -> Detector:
+        """The fitted detector, with its default arguments. All of them share one profile of the graph."""
+        progress(Step("Loading the detector", 0))
+        from arc_core.devices import choose_device
+
+        device = choose_device(self.case.settings.device)
+        with self._lock:
+            fitted = {name: each for name, each in self._detectors.items() if each.device == device}
+            if method not in fitted:
+                detector, other = make_detector(method, device=str(device)), next(iter(fitted.values()), None)
+                fitted[method] = (
+                    detector.adopt(other.profile, progress) if other else detector.fit(self.graph, progress)
+                )
+            self._detectors = fitted
+            return fitted[method]
+
+    def snapshot(self, progress: Progress = silent) -> Snapshot:
+        """The case as it stands. Only what has changed since the last call is worked out again."""
+        with self._lock:
+            settings, saved = self.case.settings, self.case.verdicts
+            before = self._latest[1] if self._latest and self._latest[0] is saved else None
+            verdicts = before.verdicts if before else saved.within(self.graph)
+            method = self._method_on_show(settings)
+            if method != LP_GAD:
+                self._score(method, _marks(verdicts), progress)
+            scored_on, detector, result = self._results[method]
+            if before and before.result is result and before.settings == settings:
+                return before
+            outdated = method == LP_GAD and scored_on != _marks(verdicts) | {"arguments": settings.lp_gad}
+            snapshot = Snapshot(
+                self.case, self.dataset, settings, verdicts, method, detector, result, outdated
+            )
+            self._latest = saved, snapshot
+            return snapshot
+
+    @property
+    def trained(self) -> Result | None:
+        """The result of the last LP-GAD run that finished."""
+        return self._results[LP_GAD][2] if LP_GAD in self._results else None
+
+    def train(self) -> None:
+        """Start LP-GAD in the background, on the present marks and arguments."""
+        marks = _marks(self.case.verdicts.within(self.graph))
+        self._start_training(marks | {"arguments": self.case.settings.lp_gad})
+
+    def _method_on_show(self, settings: Settings) -> str:
+        """ARC+ stands in for LP-GAD until a run has finished."""
+        if settings.detector != LP_GAD or LP_GAD in self._results:
+            return settings.detector
+        # In a reopened case the last run is repeated. Runs are seeded, so it ends the same.
+        if settings.trained_on and self.training is None:
+            self._start_training(settings.trained_on)
+        return ARC_PLUS
+
+    def _score(self, method: str, marks: dict[str, Any], progress: Progress) -> None:
+        detector = self.detector(method, progress)
+        if self._results.get(method, ())[:2] != (marks, detector):
+            self._results[method] = marks, detector, detector.score(**marks, progress=progress)
+
+    def _start_training(self, inputs: dict[str, Any]) -> None:
+        def work(progress: Progress) -> None:
+            profile = self.detector(ARC_PLUS, progress).profile
+            detector = make_detector(LP_GAD, device=str(profile.device), **inputs["arguments"])
+            result = detector.adopt(profile, progress).score(inputs["normal"], inputs["anomalous"], progress)
+            self.case.update(trained_on=inputs)
+            self._results[LP_GAD] = inputs, detector, result
+
+        self.close()
+        self.training = Run(work)
+
+
+def _marks(verdicts: Verdicts) -> dict[str, Any]:
+    return {"normal": verdicts.normal, "anomalous": verdicts.anomalous}

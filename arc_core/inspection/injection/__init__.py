@@ -1,0 +1,1 @@
+"""Planting anomalies in a copy of a graph."""

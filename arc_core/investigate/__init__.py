@@ -1,0 +1,1 @@
+"""The graph around a finding: its groups, its surroundings, and where to draw them."""
