@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 import arc_core
 from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace
+from arc_core.cases.review import next_to_review
 from arc_core.cases.samples import SAMPLES
 from arc_core.detectors.result import Result
 from arc_core.export import Handover
@@ -30,7 +31,7 @@ def snapshot():
     case = workspace.case
     case.record(dict.fromkeys(NORMAL, Verdict.NORMAL) | dict.fromkeys(ANOMALOUS, Verdict.ANOMALOUS))
     case.update(cut=Cut(top=30))
-    case.record({workspace.findings().next_to_review(): Verdict.DISMISSED})
+    case.record({next_to_review(workspace.findings()): Verdict.DISMISSED})
     return workspace.findings()
 
 
