@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 
 class Role(StrEnum):
@@ -16,6 +18,7 @@ class Role(StrEnum):
     CATEGORY = "category"  # pandas categorical of text
     DATE = "date"  # naive datetime64, NaT where missing
     TEXT = "text"  # free text
+    PERSONAL = "personal"  # country, sex, age, name: typed as its contents suggest, shown, but no feature
     LABEL = "label"
     MODEL_OUTPUT = "model output"
     IDENTIFIER = "identifier"
@@ -24,11 +27,34 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
+class Written:
+    """A file's own cells, in its own columns."""
+
+    cells: pa.Table
+    rows: np.ndarray | None = None  # each position's row among the cells, -1 for none; None if the same
+
+    def take(self, positions: np.ndarray) -> pd.DataFrame:
+        rows = positions if self.rows is None else self.rows[positions]
+        return self.cells.take(pa.array(rows, pa.int64(), mask=rows < 0)).to_pandas()
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """Typed columns, one row for each node or event, and the role of each column."""
 
     frame: pd.DataFrame = field(default_factory=pd.DataFrame)
     roles: dict[str, Role] = field(default_factory=dict)
+    written: Written | None = None  # None for graphs made in code
+
+    def cells(self, positions: np.ndarray) -> pd.DataFrame:
+        """These rows with all of the file's columns, in its order and as written, indexed by position.
+
+        Empty cells are missing. A graph made in code has no file, and gives its typed columns.
+        """
+        positions = np.asarray(positions, np.intp)
+        if self.written is None:
+            return self.frame.reindex(positions)
+        return self.written.take(positions).set_axis(positions)
 
     def columns(self, *roles: Role) -> list[str]:
         """Names of the columns with these roles, sorted so that the file's column order cannot matter."""
