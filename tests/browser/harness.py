@@ -16,8 +16,9 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from arc_core.cases import Case
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
+SLOW_STREAMLIT = Path(__file__).with_name("slow_streamlit.py")
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PATIENCE = 120  # seconds
+PATIENCE = 300  # seconds, enough for a machine that is busy with other work
 IDLE = '[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]'
 BUSY = f'[data-testid="stApp"]:not({IDLE}), [data-unsaved], [data-testid="stSkeleton"]'
 # The page's own timers and frames come first, however slowly it runs.
@@ -31,14 +32,19 @@ def launch_chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=FLAGS, timeout=1000 * PATIENCE
+        )
         yield browser
         browser.close()
 
 
 class Server:
-    def __init__(self, home):
+    """`delay` makes every run of a page or fragment that many seconds longer."""
+
+    def __init__(self, home, delay=0):
         self.home = home
+        self.streamlit = [SLOW_STREAMLIT, str(delay)] if delay else ["-m", "streamlit"]
         home.mkdir(parents=True, exist_ok=True)
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
@@ -46,7 +52,7 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self):
-        command = [sys.executable, "-m", "streamlit", "run", APP, "--server.headless=true"]
+        command = [sys.executable, *self.streamlit, "run", APP, "--server.headless=true"]
         with (self.home / "server.log").open("a") as log:
             self.process = subprocess.Popen(
                 [*command, f"--server.port={self.port}"],
@@ -75,10 +81,10 @@ class Server:
 class Tab:
     """`page` is the Playwright page."""
 
-    def __init__(self, browser, server, theme="light"):
+    def __init__(self, browser, server, theme="light", width=1440):
         self.server, self.faults = server, []
         self.runs, self._run_asked_for = 0, False
-        self.context = browser.new_context(viewport={"width": 1440, "height": 900}, color_scheme=theme)
+        self.context = browser.new_context(viewport={"width": width, "height": 900}, color_scheme=theme)
         self.context.set_default_timeout(1000 * PATIENCE)
         self.context.on("request", lambda request: self._check_host(request.url))
         self.page = self.context.new_page()
