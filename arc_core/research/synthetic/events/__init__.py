@@ -5,9 +5,21 @@ size, span, clock, habits and schemes, so that a constant chosen on many seeds s
 """
 
 from arc_core.research.synthetic.events.bank import BANK
+from arc_core.research.synthetic.events.cards import CARDS
 from arc_core.research.synthetic.events.family import Family
+from arc_core.research.synthetic.events.flows import FLOWS
+from arc_core.research.synthetic.events.logons import LOGONS
+from arc_core.research.synthetic.events.ratings import RATINGS
+from arc_core.research.synthetic.events.signups import SIGNUPS
 from arc_core.research.synthetic.events.table import EventTable, Scheme
 
-EVENT_FAMILIES: dict[str, Family] = {"bank": BANK}
+EVENT_FAMILIES: dict[str, Family] = {
+    "bank": BANK,
+    "logons": LOGONS,
+    "signups": SIGNUPS,
+    "cards": CARDS,
+    "flows": FLOWS,
+    "ratings": RATINGS,
+}
 
 __all__ = ["EVENT_FAMILIES", "EventTable", "Scheme"]

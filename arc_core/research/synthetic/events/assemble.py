@@ -27,6 +27,7 @@ def assemble(draft: Draft, typologies: list[str]) -> EventTable:
     position[kept] = np.arange(len(kept))
     kinds = _by_node(draft, draft.kinds, 0)[kept]
     ids = _node_ids(draft, kinds)
+    named_kinds = pd.Categorical.from_codes(kinds, list(draft.KINDS)).remove_unused_categories()
 
     row_ids = _numbered(draft.ROW_ID[0].upper(), draft.rng.permutation(len(scheme_of_row))).rename("row")
     frame = pd.DataFrame({draft.ROW_ID: row_ids, **rows, "time": _clock(draft, rows["time"])}, copy=False)
@@ -42,7 +43,7 @@ def assemble(draft: Draft, typologies: list[str]) -> EventTable:
         {party: position[nodes] for party, nodes in parties.items()},
         draft.RELATIONS,
         rows=Table(frame, roles | {draft.ROW_ID: Role.IDENTIFIER}),
-        kinds=pd.Categorical.from_codes(kinds, list(draft.KINDS)) if len(draft.KINDS) > 1 else None,
+        kinds=named_kinds if len(named_kinds.categories) > 1 else None,
         identifier_kinds=draft.IDENTIFIER_KINDS,
         time_column="time",
         amount_column="amount" if "amount" in rows else None,
@@ -59,7 +60,7 @@ def assemble(draft: Draft, typologies: list[str]) -> EventTable:
         schemes=[Scheme(name, members.get(at, []), planted[at]) for at, name in enumerate(typologies)],
         settings=draft.settings,
         spellings={
-            party: pd.Series(draft.respell(party, graph.party_ids(party, places).to_numpy()), places)
+            party: draft.respell(party, pd.Series(graph.party_ids(party, places))).set_axis(places)
             for party, places in respelt.items()
             if len(places)
         },
@@ -79,7 +80,7 @@ def _in_time_order(draft: Draft) -> dict[str, np.ndarray]:
         for name in dict.fromkeys(name for batch in draft.batches for name in batch)
     }
     draft.batches.clear()
-    time, (first, second, *_) = rows["time"], (rows[party] for party in draft.PARTIES)
+    time, (first, second) = rows["time"], (rows[party] for party in draft.RELATIONS[0])
     tie = (closeness[first] + closeness[second]) % 1  # a pair is kept or lost with all its rows
     happens = (first != second) & (time >= 0) & (time < draft.days)
     for nodes in (rows[party] for party in draft.PARTIES):
@@ -106,7 +107,7 @@ def _node_ids(draft: Draft, kinds: np.ndarray) -> pd.Index:
         places = np.flatnonzero(kinds == code)
         numbers = draft.rng.permutation(len(places))
         spelt = draft.spell(kind, numbers)
-        parts.append(pd.Series(_numbered(letters, numbers) if spelt is None else spelt, places, str))
+        parts.append(pd.Series((_numbered(letters, numbers) if spelt is None else spelt).array, places))
     return pd.Index(pd.concat(parts).sort_index())
 
 

@@ -1,10 +1,12 @@
 """What all families share while a table is made: drawing settings, casting nodes and collecting rows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from arc_core.graph import Relation
@@ -24,6 +26,7 @@ class Draft(ABC):
     CATEGORIES: ClassVar[dict[str, tuple[str, ...]]] = {}  # these columns are filled with codes
     ROW_ID: ClassVar[str] = "event_id"
     SIZES: ClassVar[tuple[int, int]]  # the range that `num_nodes` is drawn from
+    NODES_A_ROUND: ClassVar[tuple[int, int]] = (3000, 12_000)  # for which each typology is planted once
     SPANS: ClassVar[tuple[int, int]] = (14, 365)
     RESOLUTIONS: ClassVar[dict[str, float]] = {"second": 0.45, "minute": 0.25, "day": 0.2, "order": 0.1}
 
@@ -52,13 +55,13 @@ class Draft(ABC):
         """The columns as the file has them, given all rows in time order."""
         return rows
 
-    def spell(self, kind: str, numbers: np.ndarray) -> ArrayLike | None:
+    def spell(self, kind: str, numbers: np.ndarray) -> pd.Series | None:
         """Ids for these distinct random numbers, where the kind's letters and the digits will not do."""
         return None
 
-    def respell(self, party: str, ids: np.ndarray) -> list[str]:
+    def respell(self, party: str, ids: pd.Series) -> pd.Series:
         """Other ways to write these ids, for the rows whose column `respelt <party>` is set."""
-        return list(ids)
+        return ids
 
     def setting(self, name: str, drawn: T) -> T:
         """What the seed drew, unless the caller fixed it."""
@@ -92,6 +95,20 @@ class Draft(ABC):
 
     def anytime(self, size: Any = None) -> Any:
         return self.rng.uniform(0, self.days, size)
+
+    def partners(self, nodes: np.ndarray, among: np.ndarray, loyalty: float, skew: float) -> np.ndarray:
+        """For each entry, with the chance `loyalty`, one of that node's few regular partners; else anyone."""
+        regulars = self.popular(among, (self.total, 5), skew)
+        regular = regulars[nodes, self.popular(np.arange(5), len(nodes), 2)]
+        return np.where(self.chance(loyalty, len(nodes)), regular, self.popular(among, len(nodes), skew))
+
+    def repeats(self, rows: dict[str, np.ndarray]) -> np.ndarray:
+        """All of each pair's honest rows but a random one, as keeping the first would crowd the start."""
+        order = self.rng.permutation(len(rows["time"]))
+        sources, targets = (rows[party][order] for party in self.RELATIONS[0])
+        spare = rows["scheme"] == HONEST
+        spare[order[np.unique(sources * (self.total + 1) + targets, return_index=True)[1]]] = False
+        return spare
 
     def every(self, period: ArrayLike, first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For series that start at `first` and recur: the series of each occurrence, and its time."""
@@ -138,6 +155,13 @@ class Draft(ABC):
             nodes, share=np.where(self.chance(self.cover, count), 1, self.rng.uniform(-0.5, 0.5, count))
         )
         return nodes
+
+    @contextmanager
+    def honestly(self) -> Iterator[None]:
+        """Within a scheme, add rows that are no part of it."""
+        scheme, self.scheme = self.scheme, HONEST
+        yield
+        self.scheme = scheme
 
     def stay(
         self, nodes: np.ndarray, since: ArrayLike = 0, until: ArrayLike = np.inf, share: ArrayLike = 1

@@ -49,7 +49,7 @@ class Family:
         for add in self.lookalikes:
             add(draft)
 
-        rounds = draft.setting("rounds", max(1, round(draft.size / draft.between(0.5, 2) / draft.SIZES[1])))
+        rounds = draft.setting("rounds", max(1, round(draft.size / draft.between(*draft.NODES_A_ROUND))))
         drawn = rng.permutation(list(self.typologies)).tolist()
         drawn = drawn[: rng.integers(max(1, len(drawn) // 3), len(drawn) + 1)]
         planted = (drawn if wanted is None else wanted) * rounds

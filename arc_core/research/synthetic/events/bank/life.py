@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arc_core.graph import NOBODY, Relation
-from arc_core.research.synthetic.events.draft import HONEST, MONTH, Draft
+from arc_core.research.synthetic.events.draft import MONTH, Draft
 
 TRANSFER, CARD, DEBIT, CASH = range(4)
 
@@ -35,6 +35,7 @@ class Bank(Draft):
         self.outside = self.setting("outside", self.one_of({"none": 0.45, "blank": 0.25, "hub": 0.3}))
         self.trade_outside = self.setting("trade_outside", self.chance(0.3) and self.outside != "none")
         self.one_off = self.setting("one_off", bool(self.chance(0.12)))  # pairs hardly ever repeat
+        self.loyalty = 0 if self.one_off else rng.uniform(0.5, 0.9)
         self.has_channel = self.setting("channel", bool(self.chance(0.6)))
         self.activity = self.setting("activity", self.between(6, 30))  # card payments a person, in the span
         self.pace = self.setting(
@@ -110,16 +111,9 @@ class Bank(Draft):
         metered = (firm % 2)[who] * rng.normal(0, 0.25, len(who))
         self.pay(time, payers[who], self.utilities[firm[who]], tariff[who] * np.exp(metered), DEBIT)
 
-    def _partners(self, nodes: np.ndarray, among: np.ndarray, loyalty: float, skew: float) -> np.ndarray:
-        """For each entry mostly one of that node's few regular partners, and otherwise anyone."""
-        regulars = self.popular(among, (self.total, 5), skew)
-        regular = regulars[nodes, self.popular(np.arange(5), len(nodes), 2)]
-        loyal = self.chance(0 if self.one_off else loyalty, len(nodes))
-        return np.where(loyal, regular, self.popular(among, len(nodes), skew))
-
     def _shopping(self) -> None:
         rng, buyers = self.rng, self.repeat(self.people, self.activity)
-        shop = self._partners(buyers, np.arange(len(self.shops)), rng.uniform(0.5, 0.9), rng.uniform(2, 4))
+        shop = self.partners(buyers, np.arange(len(self.shops)), self.loyalty, rng.uniform(2, 4))
         price = self.money(28, 0.7, len(self.shops))[shop] * rng.lognormal(0, 0.7, len(shop))
         time = self.anytime(len(buyers))
         self.pay(time, buyers, self.shops[shop], price, CARD)
@@ -143,7 +137,9 @@ class Bank(Draft):
     def _friends(self) -> None:
         rng, payers = self.rng, self.repeat(self.people, self.activity * self.between(0.08, 0.5))
         near = (payers + rng.choice([-3, -2, -1, 1, 2, 3], len(payers))) % len(self.people)
-        friends = np.where(self.chance(0.6, len(payers)), near, self._partners(payers, self.people, 0.6, 1))
+        friends = np.where(
+            self.chance(0.6, len(payers)), near, self.partners(payers, self.people, self.loyalty, 1)
+        )
         time, amount = self.anytime(len(payers)), self.rounded(self.money(45, 1.2, len(payers)), 0.6)
         self.pay(time, payers, friends, amount)
         loans = self.some(np.arange(len(payers)), 0.1)
@@ -155,7 +151,7 @@ class Bank(Draft):
         firms = np.concatenate([self.employers, self.shops, self.landlords, self.utilities])
         payers = self.repeat(firms, self.activity * self.between(0.3, 1.2))
         invoice = self.money(1400, 0.9, self.total)[payers] * self.rng.lognormal(0, 0.9, len(payers))
-        suppliers = self._partners(payers, firms, 0.8, 2)
+        suppliers = self.partners(payers, firms, self.loyalty, 2)
         self.pay(self.anytime(len(payers)), payers, suppliers, self.rounded(invoice, 0.2))
         savers = self.repeat(self.some(self.people, 0.06), 2)
         stake = self.rounded(self.money(500, 1.3, len(savers)), 0.7)
@@ -184,13 +180,8 @@ class Bank(Draft):
         self.pay(time, self.world, tills[who], takings, CASH)
 
     def finish(self, rows: dict[str, np.ndarray]) -> dict[str, Any]:
-        rng, honest = self.rng, rows["scheme"] == HONEST
-        kept = np.ones(len(honest), bool)
-        if self.one_off:  # keep a pair's row at random, as its first would crowd the start of the span
-            order = rng.permutation(len(honest))
-            pairs = (rows["payer"] * (self.total + 1) + rows["payee"])[order]
-            kept = ~honest | self.chance(0.03, len(honest))
-            kept[order[np.unique(pairs, return_index=True)[1]]] = True
+        rng, count = self.rng, len(rows["time"])
+        kept = ~self.repeats(rows) | self.chance(0.03, count) if self.one_off else np.ones(count, bool)
         if self.currencies > 1:  # a payment is made in the currency of the account that gets it
             abroad = self.chance(self.between(0.05, 0.4), self.total + 1)
             held = (rng.integers(1, self.currencies, self.total + 1) * abroad).astype(np.int8)
