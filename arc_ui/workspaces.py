@@ -17,7 +17,7 @@ def held(case: Case) -> Workspace | None:
     """The workspace, if it is in memory and no other server has changed its data."""
     with _lock:
         workspace = _open.get(case)
-        return hold(workspace) if workspace and workspace.data == case.data else None
+        return hold(workspace) if workspace and workspace.data.version == case.data.version else None
 
 
 def load(case: Case, progress: Progress = silent) -> Workspace:

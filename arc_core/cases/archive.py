@@ -4,94 +4,107 @@ from __future__ import annotations
 
 import io
 import json
+import sqlite3
 import zipfile
 import zlib
 from dataclasses import asdict
-from datetime import datetime
 from typing import Any
 
+from arc_core.cases import storage
 from arc_core.cases.case import Case
-from arc_core.cases.files import Source, opened
-from arc_core.cases.naming import reading_options
-from arc_core.cases.settings import Settings
-from arc_core.cases.storage import FORMAT_VERSION, check_version, explained_failures
-from arc_core.cases.verdicts import Verdict
+from arc_core.cases.data import read_data
+from arc_core.cases.files import Source, keep, opened
+from arc_core.cases.migrations import FORMAT_VERSION
+from arc_core.cases.settings import Settings, read_settings, write_settings
 from arc_core.errors import InputError
-from arc_core.io import MAX_BYTES, ReadOptions
+from arc_core.io import MAX_BYTES
 
 CASE_SUFFIX = ".arccase"
 _FORMAT = "arc-gad case"
-_MALFORMED = (
+_TABLES = ["versions", "steps", "entries"]
+_UNREADABLE = (
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
-    LookupError,
-    TypeError,
-    ValueError,
-    AttributeError,
     RuntimeError,
+    storage.DamagedError,
+    *storage.MALFORMED,
 )
+
+Tables = dict[str, list[Any]]
 
 
 def export_case(case: Case) -> bytes:
-    data = case.data
-    members = {path: f"{path.parent.name}/{path.name}" for _, path in data.paths}
-    manifest = {
-        "format": _FORMAT,
-        "version": FORMAT_VERSION,
-        "settings": asdict(case.settings),
-        "files": [(part, members[path]) for part, path in data.paths],
-        "options": data.options,
-        "steps": [
-            {
-                "time": time.isoformat(),
-                "reviewed": bool(reviewed),
-                "entries": step[["node", "verdict", "note"]].to_numpy().tolist(),
-            }
-            for (_, time, reviewed), step in case.verdicts.log.groupby(["step", "time", "reviewed"])
-        ],
-    }
+    """The content of a case file."""
     packed = io.BytesIO()
-    with explained_failures(), zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("case.json", json.dumps(manifest))
-        for path, member in members.items():
-            archive.write(path, member)
+    with storage.exclusively(case.folder / "data.lock"):  # or a change could remove a file that is listed
+        with storage.transaction(case.database) as database:
+            paths = {path for _, path in read_data(database, case.folder).paths}
+            manifest = {
+                "format": _FORMAT,
+                "version": FORMAT_VERSION,
+                "settings": asdict(read_settings(database)),
+                "tables": {name: database.execute(f"SELECT * FROM {name}").fetchall() for name in _TABLES},
+            }
+        with (
+            storage.explained_failures(),
+            zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            archive.writestr("case.json", json.dumps(manifest))
+            for path in sorted(paths):
+                archive.write(path, f"{path.parent.name}/{path.name}")
     return packed.getvalue()
 
 
 def import_case(source: Source) -> Case:
-    """Save the case in this file as a new one."""
+    """Save the case in this file, a path or an open file, as a new one."""
     try:
         with opened(source) as content, zipfile.ZipFile(content) as archive:
             if any(member.file_size > MAX_BYTES for member in archive.infolist()):
                 raise ValueError("it unpacks to more than the size limit")
             return _unpack(archive, json.loads(archive.read("case.json")))
-    except _MALFORMED as error:
-        name = getattr(source, "name", "This file")
+    except _UNREADABLE as error:
+        name, reason = getattr(source, "name", "This file"), getattr(error, "reason", error)
         raise InputError(
-            f"{name} is damaged or is not a case file ({error}). Export the case again."
+            f"{name} is damaged or is not a case file ({reason}). Export the case again."
         ) from error
 
 
 def _unpack(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Case:
+    """The tables are filled in the file's own format, and from there on are upgraded like any folder's."""
     if manifest["format"] != _FORMAT:
         raise ValueError("unknown format")
-    check_version(manifest["version"])
-    ReadOptions(**reading_options(manifest["options"]))
+    storage.check_version(version := manifest["version"])
     # The other computer's device may not exist on this one.
-    with Case.new(Settings(**manifest["settings"] | {"device": "auto"})) as case:
-        case.restore(
-            (
-                datetime.fromisoformat(step["time"]),
-                bool(step["reviewed"]),
-                [(str(node), str(Verdict(verdict)), str(note)) for node, verdict, note in step["entries"]],
-            )
-            for step in manifest["steps"]
-        )
-        files = [(part, archive.open(member)) for part, member in manifest["files"]]
-        with case.changing_data(files, manifest["options"]) as data:
-            if not data.files.edges:
-                raise ValueError("it has no edge file")
-            if [path.parent.name for _, path in data.paths] != [file.name.split("/")[0] for _, file in files]:
-                raise ValueError("a checksum does not match")
+    settings = Settings(**manifest["settings"] | {"device": "auto"})
+    tables = (
+        _tables_of_format_1(manifest)
+        if version == 1
+        else {name: manifest["tables"][name] for name in _TABLES}
+    )
+    with Case.new() as case:
+        with storage.new_database(case.database, version) as database:
+            write_settings(database, settings)
+            _fill(database, tables)
+        for _, path in case.data.paths:
+            with archive.open(f"{path.parent.name}/{path.name}") as member:
+                if keep(member, case.folder / "data") != path:
+                    raise ValueError("a checksum does not match")
+        _ = case.verdicts  # a log that cannot be read is refused now
     return case
+
+
+def _fill(database: sqlite3.Connection, tables: Tables) -> None:
+    for name, rows in tables.items():
+        if rows:
+            database.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+
+def _tables_of_format_1(manifest: dict[str, Any]) -> Tables:
+    paths = [(part, f"data/{member}") for part, member in manifest["files"]]
+    steps = list(enumerate(manifest["steps"], 1))
+    return {
+        "settings": [("data", json.dumps({"paths": paths, "options": manifest["options"]}))],
+        "steps": [(number, step["time"], step["reviewed"]) for number, step in steps],
+        "entries": [(number, *entry) for number, step in steps for entry in step["entries"]],
+    }

@@ -2,58 +2,46 @@
 
 from __future__ import annotations
 
-import json
 import re
 import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import chain, count
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
+from weakref import WeakValueDictionary
 
 from arc_core.cases import storage
-from arc_core.cases.files import Files, Source, keep, keep_only
-from arc_core.cases.settings import Settings
-from arc_core.cases.verdicts import Verdict, Verdicts
+from arc_core.cases.data import Data, read_data, write_data
+from arc_core.cases.files import Source, keep, keep_only
+from arc_core.cases.identities import subjects_named
+from arc_core.cases.log import NOTE, REDO, ROW, UNDO, VERDICT, Log, State, Subject, Verdict, append
+from arc_core.cases.settings import Settings, read_settings, write_settings
+from arc_core.cases.storage import OutdatedError
+from arc_core.cases.verdicts import Verdicts
 from arc_core.errors import InputError, WorkbenchError
+from arc_core.graph import Graph
 
-_ID = re.compile(r"[0-9a-f]{16}")
-_LOG = "SELECT step, time, reviewed, node, verdict, note FROM steps JOIN entries USING (step) ORDER BY step"
+CASE_ID = re.compile(r"[0-9a-f]{16}")
+_DATA_CHANGED = "The case's data was changed elsewhere meanwhile, so this was not done. Check it and repeat."
 
-
-@dataclass(frozen=True)
-class Data:
-    """What a case's graph is read from."""
-
-    paths: list[tuple[str, Path]]  # as `Files.listed`
-    options: dict[str, Any]  # keywords of `read_graph`, and the names of `naming`
-
-    @property
-    def files(self) -> Files:
-        return Files.of([*self.paths])
-
-    @property
-    def checksums(self) -> list[tuple[str, str]]:
-        """The name and SHA-256 of each file."""
-        return [(path.name, path.parent.name) for _, path in self.paths]
+_graphs: WeakValueDictionary[tuple[Path, int], Graph] = WeakValueDictionary()  # by folder and version
 
 
 class Case:
     """Every method reads or writes the disk, so any number of tabs and processes can share a case."""
 
     def __init__(self, case_id: str) -> None:
-        if not _ID.fullmatch(case_id):
+        if not CASE_ID.fullmatch(case_id):
             raise InputError("This link names no case. Open one on the Data page.")
         self.id = case_id
         self.folder = storage.cases_folder() / case_id
-        self._database = self.folder / "case.sqlite"
-        self._verdicts: tuple[int | None, Verdicts] | None = None
+        self.database = self.folder / "case.sqlite"
+        self._seen: Data | None = None
+        self._known: tuple[Data, Log, Verdicts] | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Case) and other.folder == self.folder
@@ -63,23 +51,25 @@ class Case:
 
     @staticmethod
     @contextmanager
-    def new(settings: Settings) -> Iterator[Case]:
-        """An empty case to fill, which is removed again if the filling fails."""
+    def new() -> Iterator[Case]:
+        """A place for a case, which is cleared again if the block fails."""
         case = Case(secrets.token_hex(8))
         try:
-            with storage.explained_failures():
-                storage.make_private_folder(case.folder.parent)
-                storage.make_private_folder(case.folder)
-                storage.create_database(case._database)
-            case.update(**vars(settings))
             yield case
         except BaseException:
             shutil.rmtree(case.folder, ignore_errors=True)
             raise
 
+    def showing(self, data: Data, graph: Graph) -> Case:
+        """The same case, whose verdicts are given on this data even after newer data has come in."""
+        case = Case(self.id)
+        case._seen, _graphs[self.folder, data.version] = data, graph
+        return case
+
     @property
     def changed(self) -> datetime:
-        return datetime.fromtimestamp(self.folder.stat().st_mtime, UTC)
+        with storage.explained_failures():
+            return datetime.fromtimestamp(self.folder.stat().st_mtime, UTC)
 
     def delete(self) -> None:
         with storage.explained_failures():
@@ -88,13 +78,13 @@ class Case:
 
     @property
     def settings(self) -> Settings:
-        with storage.transaction(self._database) as database:
-            return Settings(**_get(database, "settings"))
+        with storage.transaction(self.database, as_stored=True) as database:
+            return read_settings(database)
 
     def update(self, **changes: Any) -> None:
         """Change some fields of the settings."""
-        with storage.transaction(self._database, write=True) as database:
-            _put(database, "settings", asdict(replace(Settings(**_get(database, "settings")), **changes)))
+        with storage.transaction(self.database, write=True) as database:
+            write_settings(database, replace(read_settings(database), **changes))
 
     def rename(self, name: str) -> None:
         if not name.strip():
@@ -103,117 +93,137 @@ class Case:
 
     @property
     def data(self) -> Data:
-        with storage.transaction(self._database) as database:
-            saved = _get(database, "data")
-        if not saved:
-            raise storage.damaged("its data was never saved in full")
-        return Data([(part, self.folder / path) for part, path in saved["paths"]], saved["options"])
+        with storage.transaction(self.database) as database:
+            return read_data(database, self.folder)
 
     @contextmanager
-    def changing_data(self, files: Iterable[tuple[str, Source]], options: dict[str, Any]) -> Iterator[Data]:
-        """Copies of the files to try out. They replace the case's data only if the block succeeds."""
-        try:
-            copies = [(part, keep(file, self.folder / "data")) for part, file in files]
-            # A file that is given twice would count all its rows twice.
-            data = Data(list({(part, path.parent): (part, path) for part, path in copies}.values()), options)
-            yield data
-            paths = [(part, path.relative_to(self.folder).as_posix()) for part, path in data.paths]
-            with storage.transaction(self._database, write=True) as database:
-                _put(database, "data", {"paths": paths, "options": options})
-        finally:
-            with storage.transaction(self._database) as database:
-                wanted = [self.folder / path for _, path in _get(database, "data").get("paths", [])]
-                keep_only(wanted, self.folder / "data")
+    def trying(
+        self, files: Iterable[tuple[str, Source]], after: Data | None
+    ) -> Iterator[list[tuple[str, Path]]]:
+        """Copies of the files, which stay only if the block commits data that names them.
+
+        `after` is the data that the change was decided on; if that is no longer in force, it is refused.
+        """
+        with storage.exclusively(self.folder / "data.lock"):
+            if after and after.version != self.data.version:
+                raise OutdatedError(_DATA_CHANGED)
+            try:
+                copies = [(part, keep(file, self.folder / "data")) for part, file in files]
+                firsts: dict[tuple[str, Path], Path] = {}  # a file given twice would count all its rows twice
+                for part, path in copies:
+                    firsts.setdefault((part, path.parent), path)
+                yield [(part, path) for (part, _), path in firsts.items()]
+            finally:
+                with suppress(WorkbenchError, OSError):  # what is left goes with the next change
+                    keep_only([path for _, path in self.data.paths], self.folder / "data")
+
+    def commit(self, data: Data, action: str, reason: str, **settings: Any) -> None:
+        """Within `trying`: put the data in force, log that, and change these settings, all at once."""
+        with storage.transaction(self.database, write=True) as database:
+            write_data(database, self.folder, data)
+            write_settings(database, replace(read_settings(database), **settings))
+            append(database, action, data.version, reason=reason)
 
     @property
     def verdicts(self) -> Verdicts:
-        with storage.transaction(self._database) as database:
-            return self._read_verdicts(database)
+        """The same object until the log grows. It includes nodes and rows that the data no longer has."""
+        with storage.transaction(self.database) as database:
+            return self._read(database)[2]
 
-    def record(self, verdicts: Mapping[str, Verdict], *, reviewed: bool = False) -> None:
-        """Save verdicts as one step. The nodes keep their notes."""
-        self._change("verdict", {node: str(Verdict(verdict)) for node, verdict in verdicts.items()}, reviewed)
+    def record(
+        self,
+        verdicts: Mapping[str, Verdict] | None = None,
+        *,
+        rows: Mapping[str, Verdict] | None = None,
+        note: str | None = None,
+        reason: str = "",
+        reviewed: bool = False,
+    ) -> int | None:
+        """Save verdicts as one step, and return its number; None if all of them stood already.
 
-    def annotate(self, nodes: Iterable[str], note: str) -> None:
-        self._change("note", dict.fromkeys(nodes, note), reviewed=False)
+        Args:
+            verdicts: By node id, as `Graph.find` takes it.
+            rows: By row id.
+            note: A note for all of them. Without it, they keep theirs.
+            reason: Why, for the log.
+            reviewed: They were given in the review queue, and count towards its hit rate.
+        """
+        verdicts, rows = verdicts or {}, rows or {}
+        given = zip(self._subjects(verdicts, rows), [*verdicts.values(), *rows.values()], strict=True)
+        noted = {} if note is None else {"note": note}
+        changes = {subject: {"verdict": Verdict(verdict).value} | noted for subject, verdict in given}
+        return self.change(changes, VERDICT, reason=reason, reviewed=reviewed)
 
-    def undo(self) -> list[str]:
-        """Take back the last step, and return its nodes."""
-        last = "FROM entries WHERE step = (SELECT max(step) FROM steps)"
-        with storage.transaction(self._database, write=True) as database:
-            nodes = [node for (node,) in database.execute(f"SELECT node {last}")]
-            database.execute(f"DELETE {last}")
-            database.execute("DELETE FROM steps WHERE step = (SELECT max(step) FROM steps)")
-        return nodes
+    def annotate(self, nodes: Iterable[str], note: str, *, rows: Iterable[str] = ()) -> int | None:
+        """Give these nodes and rows the note, as one step."""
+        return self.change({subject: {"note": note} for subject in self._subjects(nodes, rows)}, NOTE)
 
-    def restore(self, steps: Iterable[tuple[datetime, bool, list[tuple[str, str, str]]]]) -> None:
-        """Append steps from another copy of the case: time, reviewed, and each (node, verdict, note)."""
-        with storage.transaction(self._database, write=True) as database:
-            for step in steps:
-                _append(database, *step)
+    def annotate_each(self, notes: Mapping[str, str]) -> int | None:
+        """Give each node its own note, as one step."""
+        given = zip(self._subjects(notes, ()), notes.values(), strict=True)
+        return self.change({subject: {"note": note} for subject, note in given}, NOTE)
 
-    def _change(self, column: str, values: dict[str, str], reviewed: bool) -> None:
-        with storage.transaction(self._database, write=True) as database:
-            before = (
-                self._read_verdicts(database).table[["verdict", "note"]].reindex(list(values), fill_value="")
-            )
-            after = before.assign(**{column: list(values.values())})
-            if entries := list(after[after[column] != before[column]].itertuples(name=None)):
-                _append(database, datetime.now(UTC), reviewed, entries)
+    def change(
+        self,
+        changes: Mapping[Subject, Mapping[str, str]],
+        action: str,
+        *,
+        reason: str = "",
+        reviewed: bool = False,
+    ) -> int | None:
+        """Set some fields of each subject's `State`, as one step that can be undone."""
+        with storage.transaction(self.database, write=True) as database:
+            data, log, _ = self._read(database)
+            seen, entries = self._seen or data, []
+            for subject, fields in changes.items():
+                before, standing = log.state(subject), log.standing.get(subject)
+                # The same verdict on later data says something new.
+                renewed = standing and fields.get("verdict") and standing.judged.period < seen.period
+                if (after := before._replace(**fields)) != before or renewed:
+                    entries.append((subject, after))
+            if not entries:
+                return None
+            return append(database, action, seen.version, entries, reason=reason, reviewed=reviewed)
 
-    def _read_verdicts(self, database: sqlite3.Connection) -> Verdicts:
-        (last,) = database.execute("SELECT max(step) FROM steps").fetchone()
-        known = self._verdicts
-        if known is None or known[0] != last:
-            rows = database.execute(_LOG)
-            log = pd.DataFrame(rows.fetchall(), columns=[column[0] for column in rows.description])
-            log["time"] = pd.to_datetime(log["time"], utc=True, format="ISO8601")
-            known = self._verdicts = last, Verdicts(log.astype({"step": int, "reviewed": bool}))
-        return known[1]
+    def undo(self, step: int | None = None) -> list[str]:
+        """Take back the last step, and return its nodes. With `step`, refuse unless that is its number."""
+        return self._revert(UNDO, step)
 
+    def redo(self, step: int | None = None) -> list[str]:
+        """Repeat the step that was last taken back, as `undo`. Any new verdict or note ends the chance."""
+        return self._revert(REDO, step)
 
-def saved_cases() -> list[Case]:
-    """The cases on this computer, the last changed first."""
-    with storage.explained_failures():
-        cases = [
-            Case(folder.name) for folder in storage.cases_folder().glob("*") if _ID.fullmatch(folder.name)
-        ]
-        return sorted(cases, key=lambda case: case.changed, reverse=True)
+    def _revert(self, action: str, expected: int | None) -> list[str]:
+        with storage.transaction(self.database, write=True) as database:
+            data, log, verdicts = self._read(database)
+            changes = log.done if action == UNDO else log.undone
+            if expected is not None and not (changes and changes[-1].step.number == expected):
+                raise OutdatedError(
+                    f"The case has moved on since, so the {action} was not done. Check the log."
+                )
+            if not changes:
+                return []
+            step, replaced = changes[-1]
+            entries = [(subject, then.state if then else State()) for subject, then in replaced.items()]
+            append(database, action, (self._seen or data).version, entries, reverts=step.number)
+        return verdicts.nodes_of(step)
 
+    def _subjects(self, nodes: Iterable[str], rows: Iterable[str]) -> list[Subject]:
+        data = self._seen or self.data
 
-def unused_name(name: str) -> str:
-    """So that two files called edges.csv make cases that can be told apart."""
-    taken = set()
-    for case in saved_cases():
-        with suppress(WorkbenchError):
-            taken.add(case.settings.name)
-    return next(free for free in chain([name], (f"{name} ({n})" for n in count(2))) if free not in taken)
+        def read() -> Graph:
+            if data.version != self.data.version:
+                raise OutdatedError(_DATA_CHANGED)
+            return data.read()
 
+        named = subjects_named([*map(str, nodes)], data, _graphs.get((self.folder, data.version)), read)
+        return named + [Subject(ROW, "", str(row)) for row in rows]
 
-def untouched_case(settings: Settings) -> Case | None:
-    """A saved case with just these settings and no verdicts, which serves as well as a new one."""
-    for case in saved_cases():
-        with suppress(WorkbenchError):
-            if case.settings == settings and case.data and case.verdicts.log.empty:
-                return case
-    return None
-
-
-def _get(database: sqlite3.Connection, name: str) -> dict[str, Any]:
-    row = database.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
-    try:
-        return json.loads(row[0]) if row else {}
-    except ValueError:
-        raise storage.damaged("its settings cannot be read") from None
-
-
-def _put(database: sqlite3.Connection, name: str, value: dict[str, Any]) -> None:
-    database.execute("REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
-
-
-def _append(
-    database: sqlite3.Connection, time: datetime, reviewed: bool, entries: list[tuple[str, str, str]]
-) -> None:
-    values = time.isoformat(timespec="seconds"), reviewed
-    step = database.execute("INSERT INTO steps (time, reviewed) VALUES (?, ?)", values).lastrowid
-    database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", ((step, *entry) for entry in entries))
+    def _read(self, database: sqlite3.Connection) -> tuple[Data, Log, Verdicts]:
+        data, known = read_data(database, self.folder), self._known
+        if known is None or known[0] != data:
+            known = None
+        log = (known[1] if known else Log()).caught_up(database)
+        if known is None or log is not known[1]:
+            known = self._known = data, log, Verdicts(log, data.shown)
+        return known

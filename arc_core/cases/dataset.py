@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import pandas as pd
 
-from arc_core.cases.case import Data
-from arc_core.cases.naming import reading_options, renamed
+from arc_core.cases.data import Data
+from arc_core.cases.naming import renamed
 from arc_core.cases.settings import Settings
 from arc_core.graph import Graph, Role
 from arc_core.investigate.scene import Stage
-from arc_core.io import labels_from, read_graph, read_labels
+from arc_core.io import labels_from, read_labels
 from arc_core.progress import Progress, silent
 
 
 class Dataset:
     def __init__(self, data: Data, progress: Progress = silent) -> None:
-        self.data, files = data, data.files
-        self.as_read: Graph = read_graph(
-            files.edges, files.nodes, progress=progress, **reading_options(data.options)
-        )
+        self.as_read: Graph = data.read(progress)
+        self.data, files = data.describing(self.as_read), data.files
         self.graph = renamed(self.as_read, data.options)
         self.stage = Stage(self.graph)
         self._file_labels = None if files.labels is None else read_labels(files.labels, self.graph)

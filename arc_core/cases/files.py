@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from arc_core.cases.storage import damaged, explained_failures, make_private_folder
+from arc_core.cases.storage import DamagedError, explained_failures, make_private_folder, sync_folder
 from arc_core.errors import InputError
 from arc_core.io import MAX_BYTES
 
@@ -65,13 +65,15 @@ def keep(source: Source, folder: Path) -> Path:
             os.fsync(copy.fileno())
         kept = folder / _checksum(Path(copy.name)) / name
         make_private_folder(kept.parent)
-        return Path(copy.name).replace(kept)
+        Path(copy.name).replace(kept)
+        sync_folder(kept.parent)
+        return kept
 
 
 def verify(kept: Path) -> None:
     with explained_failures():
         if not kept.is_file() or _checksum(kept) != kept.parent.name:
-            raise damaged(f"its copy of {kept.name} is missing or has changed")
+            raise DamagedError(f"its copy of {kept.name} is missing or has changed")
 
 
 def keep_only(wanted: list[Path], folder: Path) -> None:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import json
+import sqlite3
+from dataclasses import asdict, dataclass, field
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
+from arc_core.cases.storage import parsing
 from arc_core.detectors import DETECTORS
 from arc_core.errors import InputError
 
@@ -67,3 +70,13 @@ class Settings:
                 raise InputError(f"LP-GAD takes a number for each of: {', '.join(LP_GAD_ARGUMENTS)}.")
         if self.detector not in DETECTORS:
             raise InputError(f"There is no detector {self.detector!r}. Choose from: {', '.join(DETECTORS)}.")
+
+
+def read_settings(database: sqlite3.Connection) -> Settings:
+    row = database.execute("SELECT value FROM settings WHERE name = 'settings'").fetchone()
+    with parsing("settings"):
+        return Settings(**json.loads(row[0]))
+
+
+def write_settings(database: sqlite3.Connection, settings: Settings) -> None:
+    database.execute("REPLACE INTO settings VALUES ('settings', ?)", [json.dumps(asdict(settings))])

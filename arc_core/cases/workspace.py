@@ -5,23 +5,25 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from arc_core.cases.case import Case, Data, untouched_case
+from arc_core.cases import storage
+from arc_core.cases.case import Case
+from arc_core.cases.data import Data
 from arc_core.cases.dataset import Dataset
 from arc_core.cases.files import Files, verify
+from arc_core.cases.library import untouched_case
 from arc_core.cases.picture import scene_of
 from arc_core.cases.samples import Sample
 from arc_core.cases.scorer import Scorer
-from arc_core.cases.settings import Settings
+from arc_core.cases.settings import Settings, write_settings
 from arc_core.cases.snapshot import Snapshot
 from arc_core.progress import Progress, Step, silent
 
 
 class Workspace:
-    def __init__(self, case: Case, data: Data, progress: Progress = silent) -> None:
-        self.case, self.data = case, data
-        self.dataset = Dataset(data, progress)
-        self.graph = self.dataset.graph
-        self.scorer = Scorer(case, self.dataset)
+    def __init__(self, case: Case, dataset: Dataset) -> None:
+        self.dataset, self.data, self.graph = dataset, dataset.data, dataset.graph
+        self.case = case.showing(self.data, self.graph)
+        self.scorer = Scorer(self.case, dataset)
         self._prepared: tuple[str, str] | None = None
 
     @classmethod
@@ -34,8 +36,13 @@ class Workspace:
     ) -> Workspace:
         """Read the files and save them as a new case. Nothing is saved if they cannot be read."""
         progress(Step("Copying the files into the case", 0))
-        with Case.new(settings) as case, case.changing_data(files.listed(), options or {}) as data:
-            return cls(case, data, progress)
+        with Case.new() as case:
+            with storage.new_database(case.database) as database:
+                write_settings(database, settings)
+            with case.trying(files.listed(), None) as paths:
+                dataset = Dataset(Data(paths, options or {}), progress)
+                case.commit(dataset.data, "create", ", ".join(path.name for _, path in paths))
+        return cls(case, dataset)
 
     @classmethod
     def of_sample(cls, sample: Sample, progress: Progress = silent) -> Workspace:
@@ -51,16 +58,18 @@ class Workspace:
         data = case.data
         for _, path in data.paths:
             verify(path)
-        return cls(case, data, progress)
+        return cls(case, Dataset(data, progress))
 
     def reread(self, files: Files, options: dict[str, Any], progress: Progress = silent) -> Workspace:
         """The same case on other files or reading options. If they cannot be read, the case is unchanged."""
         progress(Step("Copying the files into the case", 0))
-        with self.case.changing_data(files.listed(), options) as data:
-            successor = Workspace(self.case, data, progress)
+        with self.case.trying(files.listed(), self.data) as paths:
+            later = Files.of([*paths]).edges != self.data.files.edges
+            dataset = Dataset(Data(paths, options, self.data.version + 1, self.data.period + later), progress)
+            names = ", ".join(path.name for _, path in paths)
+            self.case.commit(dataset.data, "replace", names, trained_on=None, sample=None)
         self.close()
-        self.case.update(trained_on=None, sample=None)
-        return successor
+        return Workspace(self.case, dataset)
 
     def replace_data(self, files: Files, progress: Progress = silent) -> Workspace:
         """Move on to a newer export, remembering what was flagged so that new flags stand out."""

@@ -12,8 +12,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from arc_core.cases import CASE_SUFFIX, Case, Files, Settings, Workspace, import_case
-from arc_core.cases.case import unused_name
 from arc_core.cases.files import Source, files_at
+from arc_core.cases.library import unused_name
 from arc_core.errors import InputError, WorkbenchError
 from arc_core.io import Preview, ReadOptions, preview_table
 from arc_core.progress import Progress

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from arc_core.cases import CASE_SUFFIX, Case, Workspace, export_case, import_case, saved_cases
+from arc_core.cases.library import verdict_count
 from arc_core.cases.samples import SAMPLES
 from arc_core.errors import WorkbenchError
 from arc_ui import workspaces
@@ -50,7 +51,7 @@ def saved(workspace: Workspace | None) -> None:
 
 def _case_row(case: Case, *, is_open: bool) -> None:
     try:
-        name, judged = case.settings.name, len(case.verdicts.table)
+        name, judged = case.settings.name, verdict_count(case)
     except WorkbenchError as error:
         st.markdown(f":red-badge[Unreadable] {literal(error)}", width="stretch")
     else:

@@ -34,7 +34,9 @@ def test_a_moved_case_is_the_same_case(workspace, upload, monkeypatch, tmp_path)
     pd.testing.assert_series_equal(there.result.scores, here.result.scores)
 
 
-BAD_STEP = {"time": "2025-01-01", "reviewed": False, "entries": [["a", "guilty", ""]]}
+def with_entry(content, verdict):
+    tables = json.loads(zipfile.ZipFile(io.BytesIO(content)).read("case.json"))["tables"]
+    return tables | {"entries": [[1, "node", "", "a", verdict, "", ""]]}
 
 
 @pytest.mark.parametrize(
@@ -42,9 +44,12 @@ BAD_STEP = {"time": "2025-01-01", "reviewed": False, "entries": [["a", "guilty",
     [
         (lambda content: b"source,target", "not a case file"),
         (lambda content: content[:-60], "damaged"),
-        (lambda content: rewritten(content, {"version": 2}), "newer"),
-        (lambda content: rewritten(content, {"files": []}), "no edge file"),
-        (lambda content: rewritten(content, {"steps": [BAD_STEP]}), "guilty"),
+        (lambda content: rewritten(content, {"version": 3}), "newer"),
+        (
+            lambda content: rewritten(content, {"version": 1, "files": [], "options": {}, "steps": []}),
+            "no edge file",
+        ),
+        (lambda content: rewritten(content, {"tables": with_entry(content, "guilty")}), "guilty"),
         (lambda content: rewritten(content, {"settings": {"cut": {"top": "many"}}}), "damaged"),
         (lambda content: rewritten(content, {"settings": {"name": 7}}), "damaged"),
         (lambda content: rewritten(content, {"settings": {"lp_gad": {"weights": "elsewhere"}}}), "damaged"),

@@ -15,7 +15,7 @@ from arc_core.cases.files import files_at
 from arc_core.cases.storage import CaseError
 from arc_core.errors import InputError
 
-NORMAL, ANOMALOUS, DISMISSED, NONE = Verdict
+NORMAL, ANOMALOUS, DISMISSED, VICTIM, NONE = Verdict
 
 
 def state(case):
@@ -69,14 +69,14 @@ from arc_core.cases import Case, Verdict, case as module
 
 case = Case(sys.argv[1])
 case.record({"a": Verdict.NORMAL})
-append = module._append
+append = module.append
 
-def hang(*arguments):
-    append(*arguments)
+def hang(*arguments, **keywords):
+    append(*arguments, **keywords)
     print("half written", flush=True)
     time.sleep(60)
 
-module._append = hang
+module.append = hang
 case.record({f"{number:0200}": Verdict.ANOMALOUS for number in range(20_000)})
 """
 
@@ -151,7 +151,7 @@ def test_a_changed_data_file_is_noticed(case):
 
 def test_a_newer_format_is_refused(case):
     with closing(sqlite3.connect(case.folder / "case.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(CaseError, match="newer"):
         Workspace.open(case)
 

@@ -17,7 +17,7 @@ from arc_core.cases import (
 )
 from arc_core.cases.dossier import comparison, edge_rows
 from arc_core.cases.filters import Filter
-from arc_core.cases.review import find, next_to_review
+from arc_core.cases.review import next_to_review
 from arc_core.cases.samples import SAMPLES
 from arc_core.errors import DeviceError, InputError
 
@@ -140,12 +140,6 @@ def test_lp_gad_is_outdated_by_marks_and_repeated_on_reopening(payments):
     reopened.scorer.training.result()
     assert reopened.findings().outdated
     pd.testing.assert_series_equal(reopened.findings().result.scores, trained.result.scores)
-
-
-def test_search_prefers_the_exact_id(payments):
-    snapshot = payments.findings()
-    ranked = snapshot.result.scores.filter(like="acct-001").idxmax()
-    assert [find(snapshot, text) for text in ("acct-0010", "ACCT-001", ".*")] == ["acct-0010", ranked, None]
 
 
 def test_filters_agree_with_the_node_table(payments):

@@ -1,0 +1,93 @@
+"""One version of a case's data: its files, how they are read, and what the log must know of the graph."""
+
+from __future__ import annotations
+
+import json
+import re
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from arc_core.cases.files import Files
+from arc_core.cases.log import NODE, Subject
+from arc_core.cases.naming import reading_options
+from arc_core.cases.storage import DamagedError, parsing
+from arc_core.graph import Graph
+from arc_core.io import ReadOptions, read_graph
+from arc_core.progress import Progress, silent
+
+_KEPT_FILE = re.compile(r"data/[0-9a-f]{64}/(?!\.\.?$)[^/\\:]+")
+
+
+@dataclass(frozen=True)
+class Data:
+    paths: list[tuple[str, Path]]  # as `Files.listed`
+    options: dict[str, Any]  # keywords of `read_graph`, and the names of `naming`
+    version: int = 1  # rises with every change
+    period: int = 1  # rises when other edge files come in, and not with a correction
+    kinds: list[str] = field(default_factory=list)  # none where all nodes are of one kind
+    prefixed: bool = False
+    rows: int | None = None
+    until: str | float | None = None  # the latest time among the rows, which is what a verdict covers
+
+    @property
+    def files(self) -> Files:
+        return Files.of([*self.paths])
+
+    @property
+    def checksums(self) -> list[tuple[str, str]]:
+        """The name and SHA-256 of each file."""
+        return [(path.name, path.parent.name) for _, path in self.paths]
+
+    def read(self, progress: Progress = silent) -> Graph:
+        return read_graph(
+            self.files.edges, self.files.nodes, progress=progress, **reading_options(self.options)
+        )
+
+    def describing(self, graph: Graph) -> Data:
+        """With the facts of the graph that it was read as."""
+        latest = None if graph.time_column is None else graph.rows.frame[graph.time_column].max()
+        until = (
+            None if pd.isna(latest) else str(latest) if isinstance(latest, pd.Timestamp) else float(latest)
+        )
+        kinds = [] if graph.kinds is None else list(graph.kinds.categories)
+        return replace(self, kinds=kinds, prefixed=graph.prefixed, rows=graph.num_rows, until=until)
+
+    def shown(self, about: str, subjects: Sequence[Subject]) -> pd.Index:
+        """Their ids as this data's graph writes them, whether it has them or not."""
+        ids = [f"{kind}:{name}" if kind and self.prefixed else name for _, kind, name in subjects]
+        return pd.Index(ids, dtype=str)
+
+    def named(self, node: str) -> Subject | None:
+        """The node with this id, where its kind can be told without the graph."""
+        if not self.kinds:
+            return Subject(NODE, "", node)
+        kind = next((kind for kind in self.kinds if node.startswith(f"{kind}:")), None)
+        return None if kind is None else Subject(NODE, kind, node[len(kind) + 1 :])
+
+
+def read_data(database: sqlite3.Connection, folder: Path, version: int | None = None) -> Data:
+    """That version, or else the one in force."""
+    query = "SELECT * FROM versions WHERE version = coalesce(?, (SELECT max(version) FROM versions))"
+    if not (row := database.execute(query, [version]).fetchone()):
+        raise DamagedError("its data was never saved in full")
+    with parsing("list of files"):
+        saved = json.loads(row[2])
+        if not all(_KEPT_FILE.fullmatch(path) for _, path in saved["paths"]):
+            raise ValueError("it names a file outside the case")
+        ReadOptions(**reading_options(saved["options"]))
+        saved["paths"] = [(part, folder / path) for part, path in saved["paths"]]
+        data = Data(**saved, version=row[0], period=int(row[1]))
+        if not data.files.edges:
+            raise ValueError("it has no edge file")
+        return data
+
+
+def write_data(database: sqlite3.Connection, folder: Path, data: Data) -> None:
+    saved = vars(data) | {"paths": [(part, path.relative_to(folder).as_posix()) for part, path in data.paths]}
+    row = saved.pop("version"), saved.pop("period"), json.dumps(saved)
+    database.execute("REPLACE INTO versions VALUES (?, ?, ?)", row)
