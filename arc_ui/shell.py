@@ -11,6 +11,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from arc_core.errors import WorkbenchError
 from arc_core.resources import shipped
+from arc_ui.access.guard import bypassed
 from arc_ui.text import show_error
 
 STATIC = Path(__file__).parent / "static"
@@ -48,6 +49,9 @@ def enter_through_app() -> None:
 
 
 def _navigation() -> st.Page:
+    if bypassed():
+        show_error("Started this way, the app would be open to others. Stop it, and run: arc-gad app")
+        st.stop()
     st.session_state["navigated"] = True
     return st.navigation([page(name) for name in PAGES], position="top")
 

@@ -1,10 +1,12 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+CAN_SWITCH_USER = sys.platform == "linux" and os.geteuid() == 0
 
 
 def pytest_runtest_setup(item):
@@ -18,7 +20,7 @@ def pytest_runtest_setup(item):
         ("shared", SHARED.is_dir(), "the reference graphs are not in ../shared"),
     ]:
         if item.get_closest_marker(marker) and not present:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+            _missing(reason)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -33,3 +35,15 @@ def _scratch_home(tmp_path_factory):
 def shared():
     """The folder of reference graphs. Tests that use it carry the `shared` marker."""
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def stranger():
+    """The name of another account, to run a client as."""
+    if not CAN_SWITCH_USER:
+        _missing("only root on Linux can run a client as another user")
+    return "nobody"
+
+
+def _missing(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

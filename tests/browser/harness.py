@@ -1,14 +1,17 @@
 """A server of the app, and a browser tab on it."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.parse import parse_qs, urlsplit
+from urllib.request import ProxyHandler, build_opener, url2pathname
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -17,6 +20,13 @@ from arc_core.cases import Case
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
 SLOW_STREAMLIT = Path(__file__).with_name("slow_streamlit.py")
+WITHOUT_ACCOUNTS = """
+from arc_ui.access import peer
+from streamlit.web.cli import main
+
+peer.account_of = lambda client, server: None
+main(prog_name="streamlit")
+"""
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE = 300  # seconds, enough for a machine that is busy with other work
 IDLE = '[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]'
@@ -40,11 +50,16 @@ def launch_chromium():
 
 
 class Server:
-    """`delay` makes every run of a page or fragment that many seconds longer."""
+    """`delay` makes every run of a page or fragment that many seconds longer.
 
-    def __init__(self, home, delay=0):
-        self.home = home
+    Unless it `knows_accounts`, the server cannot tell who connects, as on macOS and Windows.
+    """
+
+    def __init__(self, home, delay=0, *, knows_accounts=True, script=APP):
+        self.home, self.script = home, script
         self.streamlit = [SLOW_STREAMLIT, str(delay)] if delay else ["-m", "streamlit"]
+        if not knows_accounts:
+            self.streamlit = ["-c", WITHOUT_ACCOUNTS]
         home.mkdir(parents=True, exist_ok=True)
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
@@ -52,12 +67,14 @@ class Server:
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self):
-        command = [sys.executable, *self.streamlit, "run", APP, "--server.headless=true"]
+        command = [sys.executable, *self.streamlit, "run", self.script, "--server.headless=true"]
+        if self.script != APP:  # the app's settings are not found, and Streamlit's own would call other hosts
+            command += ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
         with (self.home / "server.log").open("a") as log:
             self.process = subprocess.Popen(
                 [*command, f"--server.port={self.port}"],
                 cwd=self.home,  # the private defaults must hold from any folder
-                env=os.environ | {"ARC_GAD_HOME": str(self.home)},
+                env=os.environ | {"ARC_GAD_HOME": str(self.home), "TMPDIR": str(self.home)},
                 stdout=log,
                 stderr=log,
             )
@@ -67,6 +84,16 @@ class Server:
                     return self
             time.sleep(0.02)
         raise RuntimeError((self.home / "server.log").read_text())
+
+    def private_page(self):
+        """The file that the newest private link in the server's output names."""
+        with suppress(HTTPError):  # it answers only after it has printed
+            build_opener(ProxyHandler({})).open(f"{self.url}/_stcore/health", timeout=PATIENCE).close()
+        printed = re.findall(r"file://(\S+)", (self.home / "server.log").read_text())
+        return Path(url2pathname(printed[-1]))
+
+    def private_link(self):
+        return re.search('href="(.+?)"', self.private_page().read_text())[1]
 
     def kill(self):
         self.process.kill()
@@ -96,6 +123,8 @@ class Tab:
         return Case(parse_qs(urlsplit(self.page.url).query)["case"][0])
 
     def open(self, path="/"):
+        if sys.platform != "linux":
+            self.context.request.get(self.server.private_link())
         self.page.goto(self.server.url + path)
         self.page.get_by_test_id("stTopNavLink").first.wait_for()
         return self.settle()
@@ -175,5 +204,8 @@ class Tab:
 
     def _check_host(self, url):
         address = urlsplit(url)
-        if address.scheme not in ("blob", "data") and address.netloc != urlsplit(self.server.url).netloc:
+        if (
+            address.scheme not in ("blob", "data", "file")
+            and address.netloc != urlsplit(self.server.url).netloc
+        ):
             self.faults.append(f"request to {url}")

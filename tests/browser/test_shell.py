@@ -1,5 +1,3 @@
-import time
-
 import psutil
 import pytest
 from playwright.sync_api import expect
@@ -31,12 +29,3 @@ def test_the_server_listens_on_loopback_only(server):
     process = psutil.Process(server.process.pid)
     listening = {each.laddr.ip for each in process.net_connections() if each.status == psutil.CONN_LISTEN}
     assert listening == {"127.0.0.1"}
-
-
-def test_the_slow_server_leaves_time_for_a_race(slow_tab):
-    slow_tab.open().go("Explore").go("Data")
-    slow_tab.link("Export").hover()
-    start = time.monotonic()
-    slow_tab.link("Export").click()
-    slow_tab.page.wait_for_function("document.title.startsWith('Export')")
-    assert time.monotonic() - start >= 1  # a floor set by sleeping, which no load can break

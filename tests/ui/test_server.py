@@ -1,18 +1,30 @@
 """The start of the server. Sockets are mocked, so nothing is contacted."""
 
-import asyncio
+import os
+import re
 import runpy
 import socket
-from concurrent.futures import ThreadPoolExecutor
+import sys
+import tempfile
+import tomllib
+from contextlib import ExitStack
+from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 import streamlit as st
-from streamlit import cli_util, net_util
+from anyio.from_thread import start_blocking_portal
+from packaging.requirements import Requirement
+from packaging.version import Version
+from streamlit import cli_util, config, net_util
+from streamlit.testing.v1 import AppTest
 from streamlit.web.server.app_discovery import discover_asgi_app
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from arc_core.resources import shipped
+from arc_ui import server
+from arc_ui.access.guard import Guard
+from arc_ui.access.keys import Keys
 
 APP = shipped("app.py", "arc_ui")
 
@@ -31,21 +43,26 @@ def network(monkeypatch):
 
 
 @pytest.fixture
-def start(network, monkeypatch):
+def start(network, monkeypatch, tmp_path):
     """Starts app.py as `streamlit run` does, short of listening. Returns what it opened in a browser."""
 
-    def started(headless):
-        opened, options = [], {"server.address": "127.0.0.1", "server.headless": headless}
+    def started(headless=True, address="127.0.0.1", knows_accounts=True):
+        opened, options = [], {"server.address": address, "server.headless": headless}
         monkeypatch.setattr(cli_util, "open_browser", opened.append)
+        monkeypatch.setattr(server, "accounts_are_known", lambda: knows_accounts)
+        monkeypatch.setattr(server, "keys", Keys())
+        monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
         monkeypatch.setattr(st, "get_option", options.__getitem__)
-        monkeypatch.setattr(st, "App", lambda script, lifespan: lifespan(None))
+        monkeypatch.setattr(st, "App", lambda script, lifespan, middleware: lifespan(None))
         module, name = discover_asgi_app(APP).import_string.split(":")
-        starting = runpy.run_path(str(APP), run_name=module)[name].__aenter__()
-        with ThreadPoolExecutor() as thread:  # Playwright may have an event loop running in this one
-            thread.submit(asyncio.run, starting).result()
+        lifespan = runpy.run_path(str(APP), run_name=module)[name]
+        running.enter_context(portal.wrap_async_context_manager(lifespan))
         return opened
 
-    return started
+    # Playwright may have an event loop running in this thread.
+    with start_blocking_portal() as portal, ExitStack() as running:
+        yield started
+    assert not list(tmp_path.glob("*.html"))
 
 
 def test_left_alone_streamlit_would_ask_other_hosts(network):
@@ -65,3 +82,46 @@ def test_another_site_is_refused_without_asking_any_host(start, network):
 def test_the_address_is_printed_and_opened(headless, start, capsys):
     assert start(headless) == ([] if headless else ["http://127.0.0.1:8501"])
     assert "http://127.0.0.1:8501" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("how", [{"knows_accounts": False}, {"address": "0.0.0.0"}], ids=str)
+def test_a_browser_that_needs_the_key_gets_it_from_a_private_file(how, start, tmp_path, capsys):
+    opened = start(headless=False, **how)
+    (page,) = tmp_path.glob("*.html")
+    assert opened == [page.as_uri()]
+    assert f":8501/?key={server.keys.key}" in page.read_text()
+    assert os.name == "nt" or page.stat().st_mode & 0o777 == 0o600
+    log = capsys.readouterr().out
+    assert page.as_uri() in log and server.keys.key not in log
+
+
+def test_a_terminal_always_shows_the_link_that_works(start, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    start()
+    for _ in range(2):
+        (key,) = re.findall(r"http://127.0.0.1:8501/\?key=(\S+)", capsys.readouterr().out)
+        (page,) = tmp_path.glob("*.html")
+        assert key in page.read_text()
+        assert server.keys.spend(key)
+
+
+@pytest.mark.parametrize("script", [APP, *(APP.parent / "pages").glob("*.py")], ids=lambda path: path.name)
+def test_no_script_runs_on_a_server_without_the_guard(script, home, monkeypatch):
+    monkeypatch.setattr(config, "_server_mode", "starlette-managed")
+    monkeypatch.setattr(Guard, "standing", False)
+    app = AppTest.from_file(str(script), default_timeout=120)
+    app.query_params["sample"] = "payments"
+    (error,) = app.run().error
+    assert "arc-gad app" in error.value
+    assert not (app.exception or app.button or app.text_input or app.title or home.exists())
+
+
+def test_only_the_tested_minor_release_of_streamlit_is_allowed():
+    """The guard and the server lean on its internals."""
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
+    (allowed,) = (
+        each.specifier for each in map(Requirement, project["dependencies"]) if each.name == "streamlit"
+    )
+    tested = Version(st.__version__)
+    assert tested in allowed
+    assert f"{tested.major}.{tested.minor + 1}" not in allowed
