@@ -5,7 +5,8 @@ from pathlib import Path
 
 from arc_core.cli.flags import add_detector_flags, detector_settings
 from arc_core.cli.progress_bar import progress_bar
-from arc_core.research.evaluation.report import METHODS, SETTINGS, evaluate, tables
+from arc_core.research.evaluation.measure import METHODS, SETTINGS, evaluate
+from arc_core.research.evaluation.tables import tables
 
 
 def add_flags(parser: ArgumentParser) -> None:

@@ -11,9 +11,9 @@ from arc_core.research.synthetic.payments import Payments
 from arc_core.research.synthetic.reviews import Reviews
 from arc_core.research.synthetic.social import Social
 from arc_core.research.synthetic.trust import Trust
-from arc_core.research.synthetic.world import Generated, Scene
+from arc_core.research.synthetic.world import Generated, World
 
-_SCENES: dict[str, type[Scene]] = {
+_WORLDS: dict[str, type[World]] = {
     "payments": Payments,
     "reviews": Reviews,
     "network": Network,
@@ -21,7 +21,7 @@ _SCENES: dict[str, type[Scene]] = {
     "trust": Trust,
     "social": Social,
 }
-FAMILIES: dict[str, Callable[..., Generated]] = {name: scene.generate for name, scene in _SCENES.items()}
-TYPOLOGIES: dict[str, tuple[str, ...]] = {name: tuple(scene.TYPOLOGIES) for name, scene in _SCENES.items()}
+FAMILIES: dict[str, Callable[..., Generated]] = {name: world.generate for name, world in _WORLDS.items()}
+TYPOLOGIES: dict[str, tuple[str, ...]] = {name: tuple(world.TYPOLOGIES) for name, world in _WORLDS.items()}
 
 __all__ = ["FAMILIES", "TYPOLOGIES", "Generated"]

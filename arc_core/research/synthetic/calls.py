@@ -4,11 +4,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from arc_core.research.synthetic.anomalies import Groups
-from arc_core.research.synthetic.world import Scene, Typology
+from arc_core.research.synthetic.teams import Teams
+from arc_core.research.synthetic.world import Typology, World
 
 
-class Calls(Scene):
+class Calls(World):
     PREFIX = "line"
     HUB_SHARE = 0.01
 
@@ -37,18 +37,18 @@ class Calls(Scene):
         time = self.daytime(callers) if time is None else time
         self.add(callers, called, duration_seconds=seconds.astype(int), time=time)
 
-    def robocaller(self, gang: Groups) -> None:
+    def robocaller(self, gang: Teams) -> None:
         callers = self.several(gang.nodes, self.level(3, 20))
         time = self.burst(callers, self.level(8, 0.3))
         self._call(callers, self.people.strangers(len(callers)), self.level(0.5, 0.06), time)
 
-    def sim_box(self, gang: Groups) -> None:
+    def sim_box(self, gang: Teams) -> None:
         """Relays real calls from abroad: of ordinary length, to strangers, at all hours."""
         callers = self.several(gang.nodes, self.level(2, 10))
         self._call(callers, self.people.strangers(len(callers)), time=self.burst(callers, 8))
         self.blend_in(gang)
 
-    def ring(self, gang: Groups) -> None:
+    def ring(self, gang: Teams) -> None:
         """Members confer briefly, and take turns to keep the same victims on the line."""
         self._call(*gang.pairs(self.level(0.4, 0.9), self.rng), self.level(0.8, 0.3))
         for _ in range(round(self.level(1, 3))):

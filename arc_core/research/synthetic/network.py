@@ -4,11 +4,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from arc_core.research.synthetic.anomalies import Groups
-from arc_core.research.synthetic.world import Scene, Typology
+from arc_core.research.synthetic.teams import Teams
+from arc_core.research.synthetic.world import Typology, World
 
 
-class Network(Scene):
+class Network(World):
     PREFIX = "host"
 
     def populate(self) -> None:
@@ -23,20 +23,20 @@ class Network(Scene):
         answered = self.chance(0.2, len(nodes))
         self.add(peers[answered], nodes[answered])
 
-    def scanner(self, gang: Groups) -> None:
+    def scanner(self, gang: Teams) -> None:
         scanners = self.several(gang.nodes, self.level(6, 25))
         self.add(scanners, self.people.strangers(len(scanners)))
 
-    def block(self, gang: Groups) -> None:
+    def block(self, gang: Teams) -> None:
         """Infected hosts of unrelated departments talk to one another."""
         self.add(*gang.pairs(self.level(0.4, 0.95), self.rng))
 
-    def bridge(self, gang: Groups) -> None:
+    def bridge(self, gang: Teams) -> None:
         """A host is also at home in a second, unrelated department."""
         member = self.several(np.arange(len(gang)), self.level(1, 2) * (self.people.style.activity + 2))
         self.add(gang.nodes[member], self.people.contacts(self.people.strangers(len(gang))[member]))
 
-    def star(self, gang: Groups) -> None:
+    def star(self, gang: Teams) -> None:
         """Rogue devices report again and again to their controller."""
         member = self.several(np.arange(len(gang)), self.level(1, 4))
         self.add(gang.nodes[member], gang.leader[member])

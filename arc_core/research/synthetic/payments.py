@@ -4,16 +4,16 @@ from typing import ClassVar
 
 import numpy as np
 
-from arc_core.research.synthetic.anomalies import Groups
 from arc_core.research.synthetic.population import DAYS
-from arc_core.research.synthetic.world import Scene, Typology
+from arc_core.research.synthetic.teams import Teams
+from arc_core.research.synthetic.world import Typology, World
 
 CARD, APP, WIRE = range(3)
 PERSONAL, STUDENT, BUSINESS, MERCHANT = range(4)
 REPORTING_LIMIT = 10_000
 
 
-class Payments(Scene):
+class Payments(World):
     PREFIX = "acct"
     CATEGORIES: ClassVar = {
         "channel": ("card", "app", "wire"),
@@ -75,35 +75,35 @@ class Payments(Scene):
         """Large sums that stay under the reporting limit."""
         return REPORTING_LIMIT * self.rng.uniform(0.8, 0.99, count) * 0.03 ** self.level(1, 0)
 
-    def _circulate(self, gang: Groups, sums: np.ndarray) -> None:
+    def _circulate(self, gang: Teams, sums: np.ndarray) -> None:
         """Pass a sum round each gang several times, every member keeping a small cut."""
         for _ in range(round(self.level(2, 5))):
             amount = (sums * self.rng.uniform(0.95, 1, len(gang)))[gang.first] * 0.99**gang.rank
             time = self.burst(gang.nodes, 0)[gang.first] + gang.rank * self.level(0.6, 0.02)
             self._move(gang.nodes, gang.following, amount, time)
 
-    def ring(self, gang: Groups) -> None:
+    def ring(self, gang: Teams) -> None:
         self._circulate(gang, self._loot(len(gang)))
         self.blend_in(gang)
 
-    def camouflaged_ring(self, gang: Groups) -> None:
+    def camouflaged_ring(self, gang: Teams) -> None:
         """Long-standing accounts, and sums that would suit them."""
         self._circulate(gang, self.usual[gang.nodes] * self.level(2, 8))
 
-    def _smurf(self, gang: Groups) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    def _smurf(self, gang: Teams) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         member = self.several(np.flatnonzero(gang.rank > 0), self.level(1.5, 4))
         leaders = gang.leader[member]
         self.blend_in(gang)
         return gang.nodes[member], leaders, self._loot(len(member)), self.burst(leaders, self.level(8, 2))
 
-    def fan_in(self, gang: Groups) -> None:
+    def fan_in(self, gang: Teams) -> None:
         self._move(*self._smurf(gang))
 
-    def fan_out(self, gang: Groups) -> None:
+    def fan_out(self, gang: Teams) -> None:
         smurfs, leaders, amount, time = self._smurf(gang)
         self._move(leaders, smurfs, amount, time)
 
-    def mule(self, gang: Groups) -> None:
+    def mule(self, gang: Teams) -> None:
         """Money from strangers leaves again soon, nearly whole."""
         mules = self.several(gang.nodes, self.level(2, 5))
         amount, time = self._loot(len(mules)), self.daytime(mules)
@@ -111,14 +111,14 @@ class Payments(Scene):
         self._move(self.people.strangers(len(mules)), mules, amount, time)
         self._move(mules, exits, 0.96 * amount, time + self.rng.exponential(self.level(1, 0.03), len(mules)))
 
-    def takeover(self, gang: Groups) -> None:
+    def takeover(self, gang: Teams) -> None:
         """An ordinary account is drained within hours."""
         victims = self.several(gang.nodes, self.level(2, 6))
         amount = self._amounts(victims) * self.level(4, 25)
         self._move(victims, self.people.strangers(len(victims)), amount, self.burst(victims, 0.1))
         self.profile["balance"][gang.nodes] *= self.level(0.5, 0.01)
 
-    def card_testing(self, gang: Groups) -> None:
+    def card_testing(self, gang: Teams) -> None:
         cards = self.several(gang.nodes, self.level(4, 16))
         shops = self.people.hubs_near(self.people.strangers(len(cards)))
         amount = self._amounts(cards) * self.level(0.5, 0.03)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arc_core.research.synthetic.anomalies import Groups
+from arc_core.research.synthetic.teams import Teams
 
 DAYS = 90
 
@@ -46,7 +46,7 @@ class Population:
         self.rng, self.style, self.established = rng, style, established
         self.num_nodes = established + newcomers
         size = min(style.community_size, established // 3)
-        communities = Groups.split(np.arange(established), size // 2, size * 3 // 2, rng)
+        communities = Teams.split(np.arange(established), size // 2, size * 3 // 2, rng)
         self.seat = np.r_[np.arange(established), rng.integers(established, size=newcomers)]
         self._first, self._size = communities.first, communities.size
         self.hubs = (2 * np.arange(hubs) + 1) * established // (2 * hubs)
@@ -86,10 +86,10 @@ class Population:
         """Members drawn evenly, whatever their activity or community."""
         return self.rng.choice(self.members, count)
 
-    def teams(self, share: float) -> Groups:
+    def teams(self, share: float) -> Teams:
         """Honest close-knit groups, which a detector must tell from gangs."""
         rows = self.members[: len(self.members) // 8 * 8].reshape(-1, 8)
-        return Groups.split(rows[self.rng.random(len(rows)) < share].ravel(), 8, 8, self.rng)
+        return Teams.split(rows[self.rng.random(len(rows)) < share].ravel(), 8, 8, self.rng)
 
     def _draw(self, tickets: np.ndarray, nodes: np.ndarray) -> np.ndarray:
         """Draw from sorted tickets, on which a node appears as often as its weight."""

@@ -4,11 +4,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from arc_core.research.synthetic.anomalies import Groups
-from arc_core.research.synthetic.world import Scene, Typology
+from arc_core.research.synthetic.teams import Teams
+from arc_core.research.synthetic.world import Typology, World
 
 
-class Reviews(Scene):
+class Reviews(World):
     PREFIX = "reviewer"
     HUB_KIND = "product"
     HUB_SHARE = 0.18
@@ -59,27 +59,27 @@ class Reviews(Scene):
         offers = self.rng.choice(self.people.hubs, (2, count))
         return offers[self.quality[offers].argmin(axis=0), np.arange(count)]
 
-    def _campaigns(self, gang: Groups, count: int) -> None:
+    def _campaigns(self, gang: Teams, count: int) -> None:
         for campaign in range(count):
             joins = self.chance(self.level(0.6, 0.9) if campaign else 1, len(gang))
             products = self._clients(len(gang))[gang.first]
             time = self.burst(gang.leader, self.level(8, 1.5))
             self._fake(gang.nodes[joins], products[joins], time[joins])
 
-    def block(self, gang: Groups) -> None:
+    def block(self, gang: Teams) -> None:
         self._campaigns(gang, round(self.level(3, 7)))
 
-    def camouflaged_block(self, gang: Groups) -> None:
+    def camouflaged_block(self, gang: Teams) -> None:
         self._campaigns(gang, round(self.level(3, 5)))
 
-    def throwaway(self, gang: Groups) -> None:
+    def throwaway(self, gang: Teams) -> None:
         self._campaigns(gang, 1)
 
-    def spree(self, gang: Groups) -> None:
+    def spree(self, gang: Teams) -> None:
         reviewers = self.several(gang.nodes, self.level(4, 12))
         self._fake(reviewers, self._clients(len(reviewers)), self.burst(reviewers, self.level(1, 0.05)))
 
-    def extremist(self, gang: Groups) -> None:
+    def extremist(self, gang: Teams) -> None:
         reviewers = self.several(gang.nodes, self.level(3, 7))
         self._fake(reviewers, self.people.hubs_near(reviewers), self.daytime(reviewers))
 

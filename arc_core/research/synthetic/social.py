@@ -4,8 +4,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from arc_core.research.synthetic.anomalies import Groups
-from arc_core.research.synthetic.world import Scene, Typology
+from arc_core.research.synthetic.teams import Teams
+from arc_core.research.synthetic.world import Typology, World
 
 # The median of each number, and the spread of its logarithm.
 NUMBERS = {
@@ -20,7 +20,7 @@ NUMBERS = {
 }
 
 
-class Social(Scene):
+class Social(World):
     PREFIX = "user"
     DIRECTED = False
     HUB_SHARE = 0.01
@@ -58,20 +58,20 @@ class Social(Scene):
             copied = self.chance(share, len(nodes))
             values[nodes[copied]] = values[models[copied]]
 
-    def odd_profile(self, gang: Groups) -> None:
+    def odd_profile(self, gang: Teams) -> None:
         for name, (_, spread) in NUMBERS.items():
             nodes = gang.nodes[self.chance(0.35, len(gang))]
             shift = spread * self.level(1.5, 3.5) * self.rng.choice([-1, 1], len(nodes))
             self.profile[name][nodes] = (self.profile[name][nodes] * np.exp(shift)).round()
 
-    def stolen_profile(self, gang: Groups) -> None:
+    def stolen_profile(self, gang: Teams) -> None:
         self._copy_profiles(gang.nodes, self.people.strangers(len(gang)), self.level(0.7, 1))
 
-    def random_friends(self, gang: Groups) -> None:
+    def random_friends(self, gang: Teams) -> None:
         fakes = self.several(gang.nodes, self.level(1.5, 3) * self.people.style.activity)
         self.add(fakes, self.people.strangers(len(fakes)))
 
-    def bot_farm(self, gang: Groups) -> None:
+    def bot_farm(self, gang: Teams) -> None:
         self._copy_profiles(gang.nodes, gang.leader, self.level(0.7, 0.98))
         self.add(*gang.pairs(self.level(0.15, 0.6), self.rng))
         bots = self.several(gang.nodes, self.people.style.activity)

@@ -4,11 +4,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from arc_core.research.synthetic.anomalies import Groups
-from arc_core.research.synthetic.world import Scene, Typology
+from arc_core.research.synthetic.teams import Teams
+from arc_core.research.synthetic.world import Typology, World
 
 
-class Trust(Scene):
+class Trust(World):
     PREFIX = "trader"
 
     def populate(self) -> None:
@@ -37,7 +37,7 @@ class Trust(Scene):
         strength = (np.abs(about) * self.rng.lognormal(0, 0.5, len(raters))).round().clip(1, 10)
         self.add(raters, rated, rating=(np.sign(about) * strength).astype(int), time=time)
 
-    def exit_scam(self, gang: Groups) -> None:
+    def exit_scam(self, gang: Teams) -> None:
         """Victims complain within days of one another, and some are rated down in return."""
         scammers = self.several(gang.nodes, self.level(2, 7))
         victims = self.people.contacts(self.people.contacts(scammers))
@@ -45,18 +45,18 @@ class Trust(Scene):
         self._rate(victims, scammers, self.level(-4, -10), time)
         self._rate(scammers[back], victims[back], -8, time[back] + 0.1)
 
-    def scammer(self, gang: Groups) -> None:
+    def scammer(self, gang: Teams) -> None:
         self.exit_scam(gang)
         self.blend_in(gang)
 
-    def sybils(self, gang: Groups) -> None:
+    def sybils(self, gang: Teams) -> None:
         for _ in range(2):
             raters, rated = gang.pairs(self.level(0.25, 0.7), self.rng)
             leaders = gang.leader[np.searchsorted(gang.nodes, raters)]
             self._rate(raters, rated, self.level(3, 10), self.burst(leaders, self.level(8, 1)))
         self.blend_in(gang)
 
-    def slander(self, gang: Groups) -> None:
+    def slander(self, gang: Teams) -> None:
         for _ in range(round(self.level(2, 4))):
             rivals = self.people.hubs_near(gang.nodes)[gang.first]
             self._rate(gang.nodes, rivals, self.level(-4, -10), self.burst(gang.leader, 3))

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 
 from arc_core.errors import InputError
 from arc_core.graph import Graph, Role, Table
-from arc_core.research.synthetic.anomalies import Groups
 from arc_core.research.synthetic.population import DAYS, Population, Style
+from arc_core.research.synthetic.teams import Teams
 
 FIRST_DAY = np.datetime64("2025-01-06T00:00:00")
 
@@ -30,12 +30,12 @@ class Generated:
 
 @dataclass(frozen=True)
 class Typology:
-    plant: Callable[[Any, Groups], None]
+    plant: Callable[[Any, Teams], None]
     gang_sizes: tuple[int, int] = (1, 1)
     newcomers: bool = False  # accounts opened for the fraud; the others also lead an ordinary life
 
 
-class Scene(ABC):
+class World(ABC):
     """One graph in the making. A family says how nodes behave, and has a method for each typology."""
 
     TYPOLOGIES: ClassVar[dict[str, Typology]]
@@ -82,15 +82,15 @@ class Scene(ABC):
         counts = {name: len(range(place, anomalies, len(names))) for place, name in enumerate(names)}
         newcomers = sum(count for name, count in counts.items() if cls.TYPOLOGIES[name].newcomers)
         people = Population(num_nodes - newcomers, newcomers, hubs, style, rng)
-        scene = cls(people)
-        gangs = scene._cast(counts)
-        scene.populate()
-        scene.behave(people.members.repeat(people.activity[people.members]))
+        world = cls(people)
+        gangs = world._cast(counts)
+        world.populate()
+        world.behave(people.members.repeat(people.activity[people.members]))
         truth = np.full(num_nodes, "", object)
         for name, gang in gangs.items():
-            cls.TYPOLOGIES[name].plant(scene, gang)
+            cls.TYPOLOGIES[name].plant(world, gang)
             truth[gang.nodes] = name
-        return scene._finish(truth)
+        return world._finish(truth)
 
     def level(self, careful: float, blatant: float) -> float:
         return careful + (blatant - careful) * self.people.style.blatancy
@@ -112,7 +112,7 @@ class Scene(ABC):
         start = self.rng.uniform(self.people.joined.clip(0), DAYS - 8)
         return start[nodes] + self.rng.uniform(0, days, len(nodes))
 
-    def blend_in(self, gang: Groups) -> None:
+    def blend_in(self, gang: Teams) -> None:
         """Give newcomers ordinary ties, the more the more careful they are."""
         self.behave(self.several(gang.nodes, self.level(self.people.style.activity, 1)))
 
@@ -121,14 +121,14 @@ class Scene(ABC):
         rows = {"source": sources, "target": targets, **columns}
         self._rows.append({name: np.broadcast_to(rows[name], apart.shape)[apart] for name in rows})
 
-    def _cast(self, counts: dict[str, int]) -> dict[str, Groups]:
+    def _cast(self, counts: dict[str, int]) -> dict[str, Teams]:
         """The gangs of each typology. Newcomers are in rising order, and a gang of them arrives together."""
         people, rng, gangs = self.people, self.rng, {}
         pools = {False: rng.permutation(people.members), True: np.arange(people.established, self.num_nodes)}
         for name, count in counts.items():
             typology = self.TYPOLOGIES[name]
             nodes, pools[typology.newcomers] = np.split(pools[typology.newcomers], [count])
-            gang = gangs[name] = Groups.split(nodes, *typology.gang_sizes, rng)
+            gang = gangs[name] = Teams.split(nodes, *typology.gang_sizes, rng)
             if typology.newcomers:
                 people.seat[nodes] = people.seat[gang.leader]
                 people.joined[nodes] -= rng.exponential(self.level(500, 0), count)  # left to age before use

@@ -6,7 +6,7 @@ from arc_core import InputError
 from arc_core.inspection.trials import accuracy, draw_marks, trials
 from arc_core.research.evaluation import protocol
 from arc_core.research.evaluation.baselines import degree_and_norm, rf_graph
-from arc_core.research.evaluation.report import tables
+from arc_core.research.evaluation.tables import tables
 from tests.graphs import graph_of
 
 LABELS = pd.Series(np.arange(300) % 10 == 0, [str(node) for node in range(300)])

@@ -6,7 +6,7 @@ from sklearn.metrics import roc_auc_score
 
 from arc_core.errors import InputError
 from arc_core.research.synthetic import FAMILIES, TYPOLOGIES
-from arc_core.research.synthetic.anomalies import Groups
+from arc_core.research.synthetic.teams import Teams
 
 each_family = pytest.mark.parametrize("family", FAMILIES)
 
@@ -91,11 +91,11 @@ def test_scammers_are_rated_badly():
     assert (worst[~generated.labels] < 0).mean() < 0.4
 
 
-def test_groups_know_their_pairs_and_cycles():
+def test_teams_know_their_pairs_and_cycles():
     rng = np.random.default_rng(0)
-    groups = Groups.split(np.arange(10, 17), 3, 3, rng)
-    assert groups.following.tolist() == [11, 12, 10, 14, 15, 16, 13]
-    pairs = pd.DataFrame(np.sort(groups.pairs(1, rng), axis=0).T).sort_values([0, 1]).to_numpy().tolist()
+    teams = Teams.split(np.arange(10, 17), 3, 3, rng)
+    assert teams.following.tolist() == [11, 12, 10, 14, 15, 16, 13]
+    pairs = pd.DataFrame(np.sort(teams.pairs(1, rng), axis=0).T).sort_values([0, 1]).to_numpy().tolist()
     assert pairs == [[10, 11], [10, 12], [11, 12], [13, 14], [13, 15], [13, 16], [14, 15], [14, 16], [15, 16]]
 
 

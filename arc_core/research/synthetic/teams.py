@@ -1,4 +1,4 @@
-"""Many small groups of nodes, handled all at once."""
+"""Many small teams of nodes, honest or gangs, handled all at once."""
 
 from __future__ import annotations
 
@@ -8,16 +8,16 @@ import numpy as np
 
 
 @dataclass(frozen=True, eq=False)
-class Groups:
-    """The members of a group are consecutive in `nodes`. The other arrays are aligned with it."""
+class Teams:
+    """The members of a team are consecutive in `nodes`. The other arrays are aligned with it."""
 
     nodes: np.ndarray
-    first: np.ndarray  # where the member's group starts
+    first: np.ndarray  # where the member's team starts
     size: np.ndarray
 
     @classmethod
-    def split(cls, nodes: np.ndarray, smallest: int, largest: int, rng: np.random.Generator) -> Groups:
-        """Cut `nodes` into groups. A remainder below `smallest` joins the last group."""
+    def split(cls, nodes: np.ndarray, smallest: int, largest: int, rng: np.random.Generator) -> Teams:
+        """Cut `nodes` into teams. A remainder below `smallest` joins the last team."""
         cuts = rng.integers(smallest, largest + 1, len(nodes)).cumsum()
         bounds = np.r_[0, cuts[cuts <= len(nodes) - smallest], len(nodes)]
         sizes = np.diff(bounds)
@@ -28,7 +28,7 @@ class Groups:
 
     @property
     def rank(self) -> np.ndarray:
-        """Each member's place in its group; the leader's is 0."""
+        """Each member's place in its team; the leader's is 0."""
         return np.arange(len(self)) - self.first
 
     @property
@@ -37,11 +37,11 @@ class Groups:
 
     @property
     def following(self) -> np.ndarray:
-        """The next member, round the group."""
+        """The next member, round the team."""
         return self.nodes[self.first + (self.rank + 1) % self.size]
 
     def pairs(self, density: float, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """That share of the pairs within each group, each in a random direction."""
+        """That share of the pairs within each team, each in a random direction."""
         rank = self.rank
         later = np.arange(len(self)).repeat(rank)
         earlier = self.first[later] + np.arange(len(later)) - (rank.cumsum() - rank)[later]
