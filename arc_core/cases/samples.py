@@ -26,7 +26,7 @@ class Sample:
         return self.edges.with_name("labels.csv")
 
 
-SAMPLES: dict[str, Sample] = {
+GRAPH_SAMPLES: dict[str, Sample] = {
     sample.name: sample
     for sample in [
         Sample(
@@ -52,3 +52,4 @@ SAMPLES: dict[str, Sample] = {
         ),
     ]
 }
+SAMPLES: dict[str, Sample] = {**GRAPH_SAMPLES}
