@@ -39,7 +39,7 @@ DOTTED = {"color": GREY, "width": 1, "dash": "dot"}
 
 def training_views(snapshot: Snapshot) -> None:
     """Shows nothing unless the ranking is LP-GAD's."""
-    if snapshot.method != LP_GAD:
+    if snapshot.basis.method != LP_GAD:
         return
     from arc_core.detectors.lp_gad import TrainedResult
 

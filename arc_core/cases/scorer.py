@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from threading import RLock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from arc_core.background import Run
+from arc_core.cases.basis import Basis
 from arc_core.cases.case import Case
 from arc_core.cases.dataset import Dataset
 from arc_core.cases.settings import ARC_PLUS, LP_GAD, Settings
 from arc_core.cases.snapshot import Snapshot
 from arc_core.cases.verdicts import Verdicts
-from arc_core.detectors import make_detector
+from arc_core.detectors import DETECTORS, make_detector
 from arc_core.progress import Progress, Step, silent
 
 if TYPE_CHECKING:
     from arc_core.detectors.base import Detector
     from arc_core.detectors.result import Result
+
+
+class _Scored(NamedTuple):
+    inputs: dict[str, Any]  # the marks and, for LP-GAD, its arguments
+    detector: Detector
+    result: Result
 
 
 class Scorer:
@@ -25,7 +32,7 @@ class Scorer:
         self.training: Run[None] | None = None  # the latest LP-GAD run
         self._lock = RLock()
         self._detectors: dict[str, Detector] = {}
-        self._results: dict[str, tuple[dict[str, Any], Detector, Result]] = {}  # each detector's latest
+        self._results: dict[str, _Scored] = {}  # each detector's latest
         self._latest: tuple[Verdicts, Snapshot] | None = None
 
     def close(self) -> None:
@@ -54,53 +61,66 @@ class Scorer:
             settings, saved = self.case.settings, self.case.verdicts
             before = self._latest[1] if self._latest and self._latest[0] is saved else None
             verdicts = before.verdicts if before else saved.within(self.graph)
-            method = self._method_on_show(settings)
-            if method != LP_GAD:
-                self._score(method, _marks(verdicts), progress)
-            scored_on, detector, result = self._results[method]
-            if before and before.result is result and before.settings == settings:
+            basis = self._basis(settings, _marks(verdicts), progress)
+            if before and before.settings == settings and vars(before.basis) == vars(basis):
                 return before
-            outdated = method == LP_GAD and scored_on != _marks(verdicts) | {"arguments": settings.lp_gad}
-            snapshot = Snapshot(
-                self.case, self.dataset, settings, verdicts, method, detector, result, outdated
-            )
+            snapshot = Snapshot(self.case, self.dataset, settings, verdicts, basis)
             self._latest = saved, snapshot
             return snapshot
+
+    def final_snapshot(self, progress: Progress = silent) -> Snapshot:
+        """As `snapshot`, but waits for LP-GAD where ARC+ would stand in for a run that is under way."""
+        while (snapshot := self.snapshot(progress)).basis.awaited and (run := self.training):
+            while not run.wait(0.2):
+                progress(run.step)
+            if not run.cancelled:
+                run.result()
+        return snapshot
 
     @property
     def trained(self) -> Result | None:
         """The result of the last LP-GAD run that finished."""
-        return self._results[LP_GAD][2] if LP_GAD in self._results else None
+        return self._results[LP_GAD].result if LP_GAD in self._results else None
 
     def train(self) -> None:
         """Start LP-GAD in the background, on the present marks and arguments."""
         marks = _marks(self.case.verdicts.within(self.graph))
         self._start_training(marks | {"arguments": self.case.settings.lp_gad})
 
-    def _method_on_show(self, settings: Settings) -> str:
-        """ARC+ stands in for LP-GAD until a run has finished."""
-        if settings.detector != LP_GAD or LP_GAD in self._results:
-            return settings.detector
+    def _basis(self, settings: Settings, marks: dict[str, Any], progress: Progress) -> Basis:
+        kinds = [None] if self.graph.kinds is None else list(self.graph.kinds.categories)
+        kind = settings.kind if settings.kind in kinds else kinds[0]
+        if settings.detector != LP_GAD:
+            return Basis(self._score(settings.detector, marks, progress), kind)
+        if trained := self._results.get(LP_GAD):
+            outdated = trained.inputs != marks | {"arguments": settings.lp_gad}
+            return Basis(trained.result, kind, trained.inputs["arguments"], outdated)
         # In a reopened case the last run is repeated. Runs are seeded, so it ends the same.
         if settings.trained_on and self.training is None:
             self._start_training(settings.trained_on)
-        return ARC_PLUS
+        awaited = bool(self.training and self.training.running)  # it cannot deliver while the lock is held
+        stand_in = self._score(ARC_PLUS, marks, progress)
+        return Basis(stand_in, kind, stands_in_for=DETECTORS[LP_GAD], awaited=awaited)
 
-    def _score(self, method: str, marks: dict[str, Any], progress: Progress) -> None:
+    def _score(self, method: str, marks: dict[str, Any], progress: Progress) -> Result:
         detector = self.detector(method, progress)
         if self._results.get(method, ())[:2] != (marks, detector):
-            self._results[method] = marks, detector, detector.score(**marks, progress=progress)
+            self._results[method] = _Scored(marks, detector, detector.score(**marks, progress=progress))
+        return self._results[method].result
 
     def _start_training(self, inputs: dict[str, Any]) -> None:
         def work(progress: Progress) -> None:
             profile = self.detector(ARC_PLUS, progress).profile
             detector = make_detector(LP_GAD, device=str(profile.device), **inputs["arguments"])
             result = detector.adopt(profile, progress).score(inputs["normal"], inputs["anomalous"], progress)
-            self.case.update(trained_on=inputs)
-            self._results[LP_GAD] = inputs, detector, result
+            with self._lock:
+                progress(Step("Saving", 1))  # a run that was cancelled or superseded stops here
+                self.case.update(trained_on=inputs)
+                self._results[LP_GAD] = _Scored(inputs, detector, result)
 
-        self.close()
-        self.training = Run(work)
+        with self._lock:
+            self.close()
+            self.training = Run(work)
 
 
 def _marks(verdicts: Verdicts) -> dict[str, Any]:

@@ -1,7 +1,9 @@
-"""A case at one moment: the one source of what every page shows and every export holds."""
+"""A case at one moment: the one source of what every page shows and every download holds."""
 
 from __future__ import annotations
 
+import hashlib
+import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,72 +11,90 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from arc_core.cases.basis import Basis
 from arc_core.cases.case import Case
 from arc_core.cases.dataset import Dataset
-from arc_core.cases.settings import Settings
-from arc_core.cases.verdicts import Verdicts
+from arc_core.cases.flags import flags_at
+from arc_core.cases.settings import Cut, Settings
+from arc_core.cases.verdicts import Verdict, Verdicts
 from arc_core.graph import Graph
-from arc_core.investigate.groups import connected_groups, group_numbers
+from arc_core.investigate.groups import connected_groups
 
 if TYPE_CHECKING:
-    from arc_core.detectors.base import Detector
     from arc_core.detectors.result import Result
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """The same object is handed out until a verdict, a setting or the result changes."""
+    """One ranking and its flags. The same object is handed out until something in it changes."""
 
-    case: Case
+    case: Case  # where changes go; a snapshot reads nothing from it
     dataset: Dataset
-    settings: Settings  # name, cut, and the other choices
-    verdicts: Verdicts  # marks, dismissals and notes, of the nodes that are in the graph
-    method: str  # the key in DETECTORS of the detector behind `result`
-    detector: Detector
-    result: Result
-    outdated: bool  # LP-GAD's marks or arguments have changed since it was trained
+    settings: Settings
+    verdicts: Verdicts  # as they stand, on the nodes that are in the graph
+    basis: Basis  # the scores, and the marks that they rest on
 
     @property
     def graph(self) -> Graph:
         return self.dataset.graph
 
     @property
+    def result(self) -> Result:
+        return self.basis.result
+
+    @property
+    def kind(self) -> str | None:
+        """Of several kinds of node, the one being ranked."""
+        return self.basis.kind
+
+    @property
     def labels(self) -> pd.Series | None:
         """True for anomalous, indexed by the ids of the labelled nodes."""
         return self.dataset.labels(self.settings)
 
-    @property
-    def checksums(self) -> list[tuple[str, str]]:
-        """The name and SHA-256 of each input file."""
-        return self.dataset.data.checksums
+    def at(self, cut: Cut, kind: str | None) -> Snapshot:
+        """The same scores and verdicts at this `cut`, ranking this `kind` of node."""
+        if (cut, kind) == (self.settings.cut, self.kind):
+            return self
+        settings = replace(self.settings, cut=cut, kind=kind)
+        return replace(self, settings=settings, basis=replace(self.basis, kind=kind))
 
-    @property
-    def kind(self) -> str | None:
-        """Of two kinds of node, the one being ranked."""
-        if (kinds := self.graph.kinds) is None:
-            return None
-        return self.settings.kind if self.settings.kind in kinds.categories else kinds.categories[0]
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two snapshots that `at` makes the same, also in another process."""
+        data, marks = self.dataset.data, self.result.marks
+        parts = [
+            [self.case.id, data.checksums, data.options, self.result.detector, self.basis.arguments],
+            [marks.normal.tolist(), marks.anomalous.tolist()],
+            self.verdicts.table[["verdict", "note"]].sort_index().to_records().tolist(),
+        ]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
     @cached_property
     def order(self) -> np.ndarray:
-        """Positions of the nodes of that kind, most anomalous first."""
+        """Positions of the nodes of the ranked kind, most anomalous first."""
         order = self.result.order
         return order if self.kind is None else order[np.asarray(self.graph.kinds == self.kind)[order]]
 
     @cached_property
-    def flagged(self) -> pd.DataFrame:
-        """`Result.flagged` at the case's cut and kind, without the dismissed nodes."""
+    def within_cut(self) -> pd.DataFrame:
+        """As `flagged`, with the nodes that a verdict takes off the list without teaching the detector."""
         from arc_core.detectors.marks import Marks
 
         result, verdicts = self.result, self.verdicts
-        if self.outdated:  # the newer marks overrule the scores all the same
+        if self.basis.outdated:  # the newer marks overrule the scores all the same
             result = replace(result, marks=Marks.on(self.graph, verdicts.normal, verdicts.anomalous))
-        flagged = result.flagged(**self.settings.cut.keywords, kind=self.kind)
-        return flagged[~flagged["node"].isin(verdicts.dismissed)]
+        return flags_at(result, self.settings.cut, self.kind)
+
+    @cached_property
+    def flagged(self) -> pd.DataFrame:
+        """As `Result.flagged`: the ranked kind's flags, then other kinds' nodes marked anomalous."""
+        verdicts = self.verdicts.of(self.within_cut.index)
+        return self.within_cut[verdicts.isin([Verdict.NONE, Verdict.ANOMALOUS]).to_numpy()]
 
     @cached_property
     def flagged_positions(self) -> np.ndarray:
-        return self.order[self.flagged["rank"].to_numpy() - 1]  # much faster than looking up the ids
+        return self.graph.ids.get_indexer(self.flagged.index)
 
     @cached_property
     def newly_flagged(self) -> list[str]:
@@ -84,31 +104,23 @@ class Snapshot:
 
     @cached_property
     def groups(self) -> list[np.ndarray]:
-        """Positions of the connected flagged nodes, the group with the highest rank first."""
+        """Positions of the connected flagged nodes. Group 1, which has the highest rank, is first."""
         return connected_groups(self.graph, self.flagged_positions)
 
     def group_of(self, node: str) -> list[str]:
         """The members of the node's group; empty if it is in none."""
-        number = self._group_numbers[self.graph.ids.get_loc(node)]
-        return self.graph.ids[self.groups[number - 1]].tolist() if number else []
-
-    @cached_property
-    def _group_numbers(self) -> np.ndarray:
-        return group_numbers(self.graph, self.groups)
+        position = self.graph.ids.get_loc(node)
+        return next((self.graph.ids[group].tolist() for group in self.groups if position in group), [])
 
     @cached_property
     def suggestions(self) -> list[str]:
-        """The typical nodes that stand in for normal marks, while the ranked kind has none."""
-        suggested = np.setdiff1d(self.result.examples.positions, self.result.marks.normal)
-        if (kinds := self.graph.kinds) is not None:
-            suggested = suggested[kinds[suggested] == self.kind]
-        return self.graph.ids[suggested].tolist()
+        return self.basis.suggested
 
     @cached_property
     def candidates(self) -> list[str]:
         """LP-GAD's stand-ins for anomalous marks that still await a verdict."""
-        verdicts = self.verdicts.of(list(self.result.provisional))
-        return verdicts.index[verdicts == ""].tolist()
+        verdicts = self.verdicts.of(self.basis.provisional)
+        return verdicts.index[verdicts == Verdict.NONE].tolist()
 
     @property
     def cut_score(self) -> float | None:

@@ -45,9 +45,9 @@ class Handover:
         if only:
             cut += f"; of its {len(flagged):,} flags, only {only[0]}"
             flagged = flagged[flagged["node"].isin(only[1])]
-        if snapshot.outdated:
+        if snapshot.basis.outdated:
             cut += "; verdicts given since the detector was trained overrule its scores"
-        trained_on = settings.trained_on if snapshot.method == "lp-gad" else None
+        trained_on = settings.trained_on if snapshot.basis.method == "lp-gad" else None
         choices = [
             (name, ", ".join(f"{key} = {value}" for key, value in chosen.items()))
             for name, chosen in (
@@ -57,7 +57,7 @@ class Handover:
             if chosen
         ]
         verdicts = snapshot.verdicts.table
-        return cls(result, flagged, verdicts, settings.name, cut, snapshot.checksums, choices)
+        return cls(result, flagged, verdicts, settings.name, cut, snapshot.dataset.data.checksums, choices)
 
     @cached_property
     def positions(self) -> np.ndarray:

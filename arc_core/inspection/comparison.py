@@ -49,7 +49,7 @@ def compare_detectors(
     rule = cut.keywords if cut.above is None else {"top": len(snapshot.flagged)}
     assessed = {}
     for done, (method, title) in enumerate(DETECTORS.items(), 1):
-        if method == snapshot.method and not planted:
+        if method == snapshot.basis.method and not planted:
             assessed[title] = assess_snapshot(snapshot)
             continue
         report = _part(progress, title, done, len(DETECTORS) + 1)

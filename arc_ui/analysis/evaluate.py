@@ -63,7 +63,7 @@ def labels_basis(snapshot: Snapshot) -> object:
 
 
 def comparison(snapshot: Snapshot, planted: bool) -> Comparison:
-    basis = labels_basis(snapshot), snapshot.settings.cut, snapshot.settings.lp_gad, snapshot.method
+    basis = labels_basis(snapshot), snapshot.settings.cut, snapshot.settings.lp_gad, snapshot.basis.method
     return Study(snapshot, f"detectors {planted}", basis, partial(compare_detectors, snapshot, planted))
 
 

@@ -79,8 +79,8 @@ def _basis(snapshot: Snapshot) -> str:
         else counted(len(result.marks.normal), "normal example")
     )
     basis = f"{result.detector} with {examples}"
-    if snapshot.outdated:
+    if snapshot.basis.outdated:
         return f"{basis} · :orange[trained before your latest changes]"
-    if snapshot.settings.detector == LP_GAD != snapshot.method:
+    if snapshot.settings.detector == LP_GAD != snapshot.basis.method:
         return f"{basis}, until LP-GAD has been trained"
     return basis

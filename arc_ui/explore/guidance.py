@@ -47,7 +47,7 @@ def _doubts(snapshot: Snapshot, doubtful: list[str]) -> None:
 def _basis(snapshot: Snapshot) -> None:
     normal, anomalous = len(snapshot.verdicts.normal), len(snapshot.verdicts.anomalous)
     text = f":green-badge[Your marks] Ranked against {counted(normal, 'normal example')}"
-    text += f" and {anomalous:,} anomalous." if anomalous and snapshot.method != "arc" else "."
+    text += f" and {anomalous:,} anomalous." if anomalous and snapshot.basis.method != "arc" else "."
     if normal < 5:
         text += " Five to ten, of different sorts, give a steadier ranking."
     if snapshot.settings.flagged_before is not None:

@@ -44,7 +44,7 @@ def detector_settings(snapshot: Snapshot) -> None:
     )
     device = bound("device", settings.device, lambda name: case.update(device=name))
     st.segmented_control("Device", list(_DEVICES), format_func=_DEVICES.__getitem__, required=True, **device)
-    st.caption(f"In use: {literal(device_name(snapshot.detector.device))}")
+    st.caption(f"In use: {literal(device_name(snapshot.result.profile.device))}")
     if settings.detector != LP_GAD:
         return
     defaults = inspect.signature(arc_core.LPGAD).parameters
@@ -76,11 +76,11 @@ def training_bar(snapshot: Snapshot) -> None:
         show_error(str(run.error) if known else f"LP-GAD stopped on an unexpected fault: {run.error!r}")
     else:
         st.markdown(_standing(snapshot, cancelled=bool(run and run.cancelled)))
-    current = snapshot.method == LP_GAD and not snapshot.outdated
-    label = "Run LP-GAD" if snapshot.method != LP_GAD else "Run again"
+    current = snapshot.basis.method == LP_GAD and not snapshot.basis.outdated
+    label = "Run LP-GAD" if snapshot.basis.method != LP_GAD else "Run again"
     if not current:
         st.button(label, type="primary", size="small", on_click=guarded(train))
-    if snapshot.method == LP_GAD:
+    if snapshot.basis.method == LP_GAD:
         st.page_link(page("attention"), label="How it learnt", icon=":material/insights:")
     if snapshot.candidates:
         with st.popover("Confirm candidates", size="small"), st.container(width=340, gap="xsmall"):
@@ -92,10 +92,10 @@ def _train(case: Case) -> None:
 
 
 def _standing(snapshot: Snapshot, *, cancelled: bool) -> str:
-    if snapshot.method != LP_GAD:
+    if snapshot.basis.method != LP_GAD:
         badge = "Cancelled" if cancelled else "Not run yet"
         return f":blue-badge[{badge}] LP-GAD trains on your marks. Until it has, the ranking is ARC+'s."
-    if snapshot.outdated:
+    if snapshot.basis.outdated:
         return ":orange-badge[Outdated] Your marks or settings have changed since LP-GAD made this ranking."
     if provisional := snapshot.result.provisional:
         stand_ins = counted(len(provisional), "top candidate")
