@@ -29,7 +29,11 @@ def test_a_moved_case_is_the_same_case(workspace, upload, monkeypatch, tmp_path)
     monkeypatch.setenv("ARC_GAD_HOME", str(tmp_path / "another computer"))
 
     there = Workspace.open(import_case(upload(content))).findings()
-    assert (there.settings, there.checksums, there.graph.directed) == (here.settings, here.checksums, False)
+    assert (there.settings, there.dataset.data.checksums, there.graph.directed) == (
+        here.settings,
+        here.dataset.data.checksums,
+        False,
+    )
     pd.testing.assert_frame_equal(there.verdicts.log, here.verdicts.log)
     pd.testing.assert_series_equal(there.result.scores, here.result.scores)
 

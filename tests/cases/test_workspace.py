@@ -41,7 +41,7 @@ def test_findings_are_those_of_the_python_interface(payments, method, detector):
     expected = getattr(arc_core, detector)().fit(graph).score(normal=KNOWN).flagged(top=10)
     pd.testing.assert_frame_equal(payments.findings().flagged, expected)
     assert payments.findings().cut_score == expected["score"].iloc[-1]
-    assert payments.findings().checksums[0] == (
+    assert payments.data.checksums[0] == (
         "edges.csv",
         hashlib.sha256(PAYMENTS.edges.read_bytes()).hexdigest(),
     )
@@ -123,22 +123,22 @@ def test_an_absent_gpu_loses_nothing(payments):
 def test_lp_gad_is_outdated_by_marks_and_repeated_on_reopening(payments):
     case = payments.case
     case.update(detector="lp-gad", lp_gad={"epochs": 20})
-    assert payments.findings().method == "arc+"
+    assert payments.findings().basis.method == "arc+"
     payments.scorer.train()
     payments.scorer.training.result()
     trained = payments.findings()
-    assert (trained.method, trained.outdated, case.verdicts.anomalous) == ("lp-gad", False, [])
+    assert (trained.basis.method, trained.basis.outdated, case.verdicts.anomalous) == ("lp-gad", False, [])
     assert trained.candidates == list(trained.result.provisional) != []
 
     top = trained.flagged["node"].iloc[0]
     case.record({top: Verdict.NORMAL})
-    assert payments.findings().outdated
+    assert payments.findings().basis.outdated
     assert top not in payments.findings().flagged.index
 
     reopened = Workspace.open(case)
     reopened.findings()
     reopened.scorer.training.result()
-    assert reopened.findings().outdated
+    assert reopened.findings().basis.outdated
     pd.testing.assert_series_equal(reopened.findings().result.scores, trained.result.scores)
 
 
