@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 
 SHOWN = 4  # characters from the place where ids begin to differ
 
@@ -27,7 +27,7 @@ def distinct_labels(texts: Iterable[object], room: int = 22) -> list[str]:
         if len(alike) == len(kept):
             break
         for rivals in alike.values():
-            fork = len(commonprefix(rivals))
+            fork = len(list(takewhile(lambda letters: len(set(letters)) == 1, zip(*rivals, strict=False))))
             for whole in rivals:
                 kept[whole] |= set(range(fork, fork + SHOWN))
     labels = [_label(whole, kept[whole]) for whole in wholes]
