@@ -88,7 +88,7 @@ class Draft(ABC):
         """Draws in which the first nodes come up far more often than the last; a `skew` of 1 is even."""
         return nodes[(len(nodes) * self.rng.random(size) ** skew).astype(int)]
 
-    def repeat(self, nodes: np.ndarray, mean: ArrayLike, spread: float = 0.8) -> np.ndarray:
+    def repeat(self, nodes: np.ndarray, mean: float, spread: float = 0.8) -> np.ndarray:
         """Each node about `mean` times, some much more often than others."""
         rates = mean * self.rng.lognormal(-(spread**2) / 2, spread, len(nodes))
         return np.repeat(nodes, self.rng.poisson(rates))

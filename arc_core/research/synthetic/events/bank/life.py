@@ -41,7 +41,7 @@ class Bank(Draft):
         self.pace = self.setting(
             "pace", self.between(0.02, min(3, self.days / 25))
         )  # days that dirty money rests
-        self.stakes = self.setting("stakes", self.between(2500, 30_000))
+        self.stakes = self.setting("stakes", self.between(700, 30_000))
 
         self.people = self.new(0.86 * self.size, "person")
         self.uncast = rng.permutation(self.people)
