@@ -13,6 +13,7 @@ USE_THE_CPU = "The same run works on the CPU: choose the device cpu."
 
 
 def choose_device(name: str = "auto") -> torch.device:
+    """The device of this `name`: auto, cpu, cuda or cuda:N. One that is absent is a `DeviceError`."""
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     kind, _, number = name.partition(":")

@@ -16,15 +16,16 @@ from arc_core.detectors.arc_plus import ARCPlus
 from arc_core.detectors.base import Detector
 from arc_core.detectors.lp_gad import LPGAD
 from arc_core.detectors.result import Result
+from arc_core.features import Kind
 from arc_core.inspection.trials import draw_marks, scorer, trials
 from arc_core.research.evaluation.folder import labelled_graphs
 
 
 class WithoutScore(LPGAD):
-    """The networks get ARC+'s signals and the traits, but not its score to start from."""
+    """The networks get ARC+'s signals and the features, but not its score to start from."""
 
-    def _inputs(self, start: Result, number: int, normal: Tensor, anomalous: Tensor) -> Tensor:
-        inputs = super()._inputs(start, number, normal, anomalous)
+    def _inputs(self, start: Result, kind: Kind, normal: Tensor, anomalous: Tensor) -> Tensor:
+        inputs = super()._inputs(start, kind, normal, anomalous)
         inputs[:, 0] = 0
         return inputs
 
@@ -32,8 +33,8 @@ class WithoutScore(LPGAD):
 class RawFeatures(LPGAD):
     """The networks get the aligned features and nothing else, as in the paper."""
 
-    def _inputs(self, start: Result, number: int, normal: Tensor, anomalous: Tensor) -> Tensor:
-        values = self.profile.alignment.values[start.examples.groups[number]]
+    def _inputs(self, start: Result, kind: Kind, normal: Tensor, anomalous: Tensor) -> Tensor:
+        values = self.profile.alignment.values[kind.nodes]
         values = (values - values.mean(0)) * (10 / values.var(0).sum()).sqrt()  # as large as the usual inputs
         return torch.cat([torch.zeros_like(values[:, :1]), values], dim=1)
 

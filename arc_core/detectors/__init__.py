@@ -15,4 +15,5 @@ _CLASSES = {"arc+": "ARCPlus", "arc": "ARC", "lp-gad": "LPGAD"}
 
 
 def make_detector(method: str, **settings: Any) -> Detector:
+    """The detector for a `method` in `DETECTORS`, made with these arguments."""
     return getattr(arc_core, _CLASSES[method])(**settings)

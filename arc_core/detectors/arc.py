@@ -8,6 +8,7 @@ from arc_core.detectors.base import Detector
 from arc_core.detectors.marks import Marks
 from arc_core.detectors.profile import Profile
 from arc_core.detectors.result import Result
+from arc_core.detectors.suggestions import normal_context, suggest
 from arc_core.progress import Progress, Step
 
 
@@ -28,11 +29,11 @@ class ARC(Detector):
 
     def _score(self, marks: Marks, progress: Progress) -> Result:
         profile = self.profile
-        context = profile.context(marks)
+        context = normal_context(marks, lambda: profile.derived(suggest), profile.features.kinds)
         drift = profile.residual.drift(context).cpu().numpy().astype(float)
-        if len(context.groups) > 1:  # each kind has its own scale
-            for group in context.groups:
-                drift[group] /= max(np.mean(drift[group]), 1e-12)
+        if len(context.by_kind) > 1:  # each kind has its own scale
+            for kind in context.by_kind:
+                drift[kind.nodes] /= max(np.mean(drift[kind.nodes]), 1e-12)
         return Result(
             "ARC", profile, marks, context, {"residual": profile.residual}, {"residual": drift}, drift
         )

@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import torch
 from torch import Tensor
 
 from arc_core.detectors.base import Detector
+from arc_core.detectors.config import Config
+from arc_core.detectors.ensemble import Ensemble, Fused
+from arc_core.detectors.learner import Learner
 from arc_core.detectors.marks import Marks, thinned
+from arc_core.detectors.node_learners import node_learners
 from arc_core.detectors.profile import Profile
 from arc_core.detectors.result import Result
-from arc_core.detectors.view import within
-from arc_core.nn import verdicts
-from arc_core.nn.ferns import fern_votes
-from arc_core.nn.fusion import SIGNALS
+from arc_core.detectors.suggestions import normal_context
+from arc_core.features import Kind
+from arc_core.nn.sparse import proximity
 from arc_core.progress import Progress, Step
-
-FERN_SHARE = 0.5  # of the score, given many anomalous marks
-FERN_DOUBT = 5  # with this many, half of that
 
 
 class ARCPlus(Detector):
-    """The default detector.
+    """The default detector. `config` holds its constants; the other arguments are those of `Detector`.
 
     >>> import arc_core
     >>> graph = arc_core.read_graph("sample_graphs/network/edges.csv")
@@ -28,6 +30,25 @@ class ARCPlus(Detector):
     >>> graph.ids[10] in result.flagged().index
     True
     """
+
+    def __init__(
+        self,
+        device: str = "auto",
+        seed: int = 0,
+        weights: str | Path | None = None,
+        *,
+        config: Config | None = None,
+    ) -> None:
+        super().__init__(device, seed, weights)
+        self.config = config or Config()
+
+    @property
+    def ensemble(self) -> Ensemble:
+        return self.profile.derived(Ensemble, self.config)
+
+    @property
+    def learners(self) -> dict[Kind, Learner]:
+        return self.profile.derived(node_learners, self.config)
 
     def _prepare(self, profile: Profile, progress: Progress) -> None:
         progress(Step("Measuring the structure", 0))
@@ -39,73 +60,34 @@ class ARCPlus(Detector):
         progress(Step("Comparing nodes with their neighbours", 0.6))
         _ = profile.residual
         progress(Step("Building the other views", 0.8))
-        _ = profile.signals
+        profile.derived(Ensemble, self.config)
 
     def _score(self, marks: Marks, progress: Progress) -> Result:
-        profile, signals = self.profile, self.profile.signals
-        context = profile.context(marks)
-        weights = self.network.fusion.weigh(signals.trust)
-        surprises = signals.surprises(context)
-        evidence: dict[str, Tensor] = {}
-        for name, weight in weights.items():
-            evidence[SIGNALS[name]] = weight * surprises[name] + evidence.get(SIGNALS[name], 0)
-        total = torch.stack(list(evidence.values())).sum(0)
-        scores = total * signals.discount(total)
-        learnt = torch.zeros_like(scores)
+        ensemble = self.ensemble
+        context = normal_context(marks, lambda: ensemble.suggested, ensemble.kinds)
+        scores, evidence, _ = fused = ensemble.score(context)
         if len(marks.anomalous):
-            scores, learnt = self._heed(marks, scores, list(surprises.values()))
-        kept = scores * (1 - learnt).clamp(min=0) / total
-        evidence = {name: part * kept for name, part in evidence.items()}
-        if len(marks.anomalous):
-            evidence["verdicts"] = scores * learnt
+            scores, learnt = self._learn(marks, fused)
+            kept = scores * (1 - learnt).clamp(min=0) / fused.scores
+            evidence = {source: part * kept for source, part in evidence.items()} | {
+                "verdicts": scores * learnt
+            }
+        parts = {source: part.cpu().numpy() for source, part in evidence.items()}
         return Result(
-            "ARC+",
-            profile,
-            marks,
-            context,
-            signals.views,
-            {name: part.cpu().numpy() for name, part in evidence.items()},
-            scores.cpu().numpy().astype(float),
+            "ARC+", self.profile, marks, context, ensemble.views, parts, scores.cpu().numpy().astype(float)
         )
 
-    def _heed(self, marks: Marks, label_free: Tensor, surprises: list[Tensor]) -> tuple[Tensor, Tensor]:
+    def _learn(self, marks: Marks, fused: Fused) -> tuple[Tensor, Tensor]:
         """Scores that take the anomalous marks into account, and the share of each that is due to them."""
-        profile = self.profile
-        scores, learnt = label_free.clone(), torch.zeros_like(label_free)
-        near = verdicts.proximity(profile.adjacency, torch.as_tensor(marks.anomalous, device=self.device))
-        for number, group in enumerate(profile.features.groups):
+        scores, learnt = fused.scores.clone(), torch.zeros_like(fused.scores)
+        near = proximity(self.profile.adjacency, torch.as_tensor(marks.anomalous, device=self.device))
+        for kind, learner in self.learners.items():
             normal, anomalous = (
-                torch.as_tensor(thinned(within(group, marked)), device=self.device)
+                torch.as_tensor(thinned(kind.within(marked)), device=self.device)
                 for marked in (marks.normal, marks.anomalous)
             )
-            if not len(anomalous):
-                continue
-            level = label_free[group].log()
-            oddness = torch.stack([level, *(values[group].sqrt() for values in surprises)])
-            seen = profile.traits[number].telling(oddness, normal, anomalous)
-            parts = self._weighted_opinions(seen, near[group], normal, anomalous)
-            scores[group] = on_scale_of(level, parts.sum(0))
-            raising = parts.clamp(min=0)
-            learnt[group] = raising[1:].sum(0) / raising.sum(0).clamp(min=1e-9)
+            if len(anomalous):
+                tails = (tail[kind.nodes] for tail in fused.tails.values())
+                found = learner.score(fused.scores[kind.nodes], normal, anomalous, tails, near[kind.nodes])
+                scores[kind.nodes], learnt[kind.nodes] = found
         return scores, learnt
-
-    def _weighted_opinions(self, seen: Tensor, near: Tensor, normal: Tensor, anomalous: Tensor) -> Tensor:
-        """Opinions x nodes of one kind, the label-free one first."""
-        opinions = {
-            "label-free": seen[0],
-            "direction": verdicts.direction(seen, normal, anomalous),
-            "likeness": verdicts.likeness(seen, normal, anomalous),
-            "proximity": verdicts.standardised(near),
-        }
-        weights = verdicts.combine(opinions, normal, anomalous)
-        parts = torch.stack([weights[name] * opinion for name, opinion in opinions.items()])
-        if not len(normal):
-            return parts
-        votes = verdicts.standardised(fern_votes(seen, normal, anomalous, self.seed))
-        share = FERN_SHARE * len(anomalous) / (len(anomalous) + FERN_DOUBT)
-        return torch.cat([(1 - share) * parts, share * votes[None]])
-
-
-def on_scale_of(levels: Tensor, deviations: Tensor) -> Tensor:
-    """Scores ordered as `deviations`, on the scale of these log scores, so that a cut keeps its meaning."""
-    return (levels.mean() + levels.std(correction=0) * 4 * torch.asinh(deviations / 4)).exp()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import logging
+import time
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Self
@@ -21,9 +23,17 @@ from arc_core.resources import shipped
 
 WEIGHTS_FILE = "arc.safetensors"
 
+log = logging.getLogger(__name__)
+
 
 class Detector(ABC):
-    """`weights` is a folder written by `arc-gad pretrain`; by default, the shipped one."""
+    """Ranks the nodes of a graph, starting from a few marks.
+
+    Args:
+        device: "auto", "cpu", "cuda" or "cuda:N".
+        seed: Fixes all that is random. The global random state is neither read nor changed.
+        weights: A folder written by `arc-gad pretrain`; by default, the shipped one.
+    """
 
     def __init__(self, device: str = "auto", seed: int = 0, weights: str | Path | None = None) -> None:
         self.device = choose_device(device)
@@ -39,15 +49,32 @@ class Detector(ABC):
         return self._profile
 
     def fit(self, graph: Graph, progress: Progress = silent) -> Self:
-        """Do all the work that does not depend on the marks."""
+        """Do all the work that does not depend on the marks.
+
+        Args:
+            graph: From `read_graph`, with at least two nodes. It is not changed.
+            progress: Is called with each `Step`, and may raise `Cancelled`.
+        """
         if graph.num_nodes < 2:
             raise InputError("The graph has fewer than two nodes, so there is nothing to compare.")
         return self.adopt(Profile(graph, self.network, self.device, self.seed), progress)
 
     def adopt(self, profile: Profile, progress: Progress = silent) -> Self:
-        """Fit to the graph of another detector's `profile`, sharing the work already done on it."""
+        """Fit to the graph of another detector, sharing the work already done on it.
+
+        Args:
+            profile: That detector's `profile`. Both need the same weights and device.
+            progress: As in `fit`.
+        """
+        started = time.perf_counter()
         with reporting_full_memory(), torch.no_grad():
             self._prepare(profile, progress)
+        log.info(
+            "Fitted %s to %d nodes in %.2f s",
+            type(self).__name__,
+            profile.graph.num_nodes,
+            time.perf_counter() - started,
+        )
         progress(Step("Ready to score", 1))
         self._profile = profile
         return self
@@ -55,8 +82,15 @@ class Detector(ABC):
     def score(
         self, normal: Ids | None = (), anomalous: Ids | None = (), progress: Progress = silent
     ) -> Result:
-        """Score every node. Without normal marks, suggested typical nodes stand in for them."""
+        """Score every node. Earlier calls have no effect.
+
+        Args:
+            normal: Ids of nodes known to be normal. For a kind that has none, suggested nodes stand in.
+            anomalous: Ids of nodes known to be anomalous.
+            progress: As in `fit`.
+        """
         marks = Marks.on(self.profile.graph, normal, anomalous)
+        log.debug("Scoring with %d normal and %d anomalous marks", len(marks.normal), len(marks.anomalous))
         progress(Step("Scoring", 0))
         with reporting_full_memory():
             result = self._score(marks, progress)

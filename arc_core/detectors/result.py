@@ -11,9 +11,10 @@ import pandas as pd
 from arc_core.detectors.cut import descending, outlier_cut, select
 from arc_core.detectors.marks import Ids, Marks
 from arc_core.detectors.profile import Profile
-from arc_core.detectors.view import Context, View, members
+from arc_core.detectors.view import Context, View
 from arc_core.errors import InputError
-from arc_core.explain.reasons import Explanation, explain
+from arc_core.explain.grounds import Explanation, Grounds
+from arc_core.explain.reasons import explain_nodes
 from arc_core.graph import Graph
 
 DOUBTFUL_PERCENTILE = 97
@@ -48,8 +49,8 @@ class Result:
     def ranks(self) -> pd.Series:
         """1 for the most anomalous node of each kind."""
         ranks = np.empty(len(self.values), int)
-        for group in self.examples.groups:
-            ordered = self.order[members(group, self.order)]
+        for kind in self.examples.by_kind:
+            ordered = self.order[kind.holds(self.order)]
             ranks[ordered] = np.arange(1, len(ordered) + 1)
         return self._series(ranks, "rank")
 
@@ -57,8 +58,8 @@ class Result:
     def percentiles(self) -> pd.Series:
         """The percentage of nodes of the same kind that score lower."""
         lower = np.empty(len(self.values))
-        for group in self.examples.groups:
-            rising = self.order[members(group, self.order)][::-1]
+        for kind in self.examples.by_kind:
+            rising = self.order[kind.holds(self.order)][::-1]
             lower[rising] = 100 * np.searchsorted(self.values[rising], self.values[rising]) / len(rising)
         return self._series(lower, "percentile")
 
@@ -81,7 +82,9 @@ class Result:
     @cached_property
     def cut(self) -> float:
         """The score above which `flagged()` flags a node when it is given no other rule."""
-        return outlier_cut(self.values)
+        kinds, identifiers = self.examples.by_kind, self.graph.identifier_kinds
+        acting = [kind for kind in kinds if kind.name not in identifiers] or kinds
+        return outlier_cut(np.concatenate([self.values[kind.nodes][kind.active] for kind in acting]))
 
     def table(self, positions: np.ndarray | None = None) -> pd.DataFrame:
         """Node, score, rank and percentile of these positions; by default of all, most anomalous first."""
@@ -103,37 +106,57 @@ class Result:
         """A number of nodes, a share, those above a score, or the automatic cut; most anomalous first.
 
         Nodes marked normal are never flagged. Nodes marked anomalous always are, and count towards `top`.
+
+        Args:
+            top: How many nodes to flag.
+            share: Which share of the nodes, from 0 to 1.
+            above: The score to exceed. At most one of these three rules may be given; the default is `cut`.
+            kind: Only nodes of this kind. By default the kinds that act, not the identifiers that they share.
         """
-        order = self.order
+        order, kinds = self.order, self.graph.kinds
         if kind is not None:
-            kinds = self.graph.kinds
             if kinds is None or kind not in kinds.categories:
                 known = "one kind" if kinds is None else f"the kinds {', '.join(kinds.categories)}"
                 raise InputError(f"There is no kind of node {kind!r}. This graph has {known}.")
             order = order[(kinds == kind)[order]]
+        elif kinds is not None and self.graph.identifier_kinds:
+            order = order[~kinds.isin(self.graph.identifier_kinds)[order]]
         if top is None and share is None and above is None:
             above = self.cut
         marks = self.marks
         return self.table(select(self.values, order, marks.normal, marks.anomalous, top, share, above))
 
     def explain(self, node: object) -> Explanation:
-        """Each view's share of the node's score, and the reasons, strongest first."""
-        return explain(self, self.graph.positions([node]))[0]
+        """Each view's share of the score of the `node` with this id, and the reasons, strongest first."""
+        return self.explanations([node])[0]
+
+    def explanations(self, nodes: Ids, limit: int = 5) -> list[Explanation]:
+        """As `explain` for each of the `nodes`, with at most `limit` reasons, and much faster for many."""
+        if limit < 1:
+            raise InputError(f"limit is a number of reasons, so it cannot be {limit}. Give 1 or more.")
+        profile = self.profile
+        grounds = Grounds(
+            profile.features, profile.inputs, self.examples.by_kind, self.marks.anomalous, self.evidence
+        )
+        return explain_nodes(grounds, self.graph.positions(nodes), limit)
 
     def reasons(self, nodes: Ids, limit: int = 3) -> pd.Series:
-        """The top reasons of many nodes, one line of text for each."""
-        positions = self.graph.positions(nodes)
-        lines = [str(found) for found in explain(self, positions, limit)]
-        return pd.Series(lines, self.graph.ids[positions], dtype=str, name="reasons")
+        """The top `limit` reasons of each of the `nodes`, as one line of text."""
+        found = self.explanations(nodes, limit)
+        ids = pd.Index([each.node for each in found], dtype=str)
+        return pd.Series([str(each) for each in found], ids, dtype=str, name="reasons")
 
     def attention(self, nodes: Ids, view: str | None = None) -> pd.DataFrame:
-        """These nodes by the normal examples; each row sums to 1. An example attends to the others only."""
+        """The `nodes` by the normal examples, in one of the `views` (by default the first).
+
+        Each row sums to 1. An example attends to the others only.
+        """
         positions = self.graph.positions(nodes)
         weights = self._view(view).weights(positions, self.examples)
         return pd.DataFrame(weights.cpu().numpy(), self.graph.ids[positions], self.context)
 
     def embeddings(self, nodes: Ids, view: str | None = None) -> tuple[np.ndarray, np.ndarray]:
-        """These nodes' embeddings, and their reconstructions from the normal examples."""
+        """The embeddings of the `nodes` in a `view`, and their reconstructions from the normal examples."""
         positions, seen = self.graph.positions(nodes), self._view(view)
         rebuilt = seen.weights(positions, self.examples) @ seen.embeddings[self.examples.positions]
         return seen.embeddings[positions].cpu().numpy(), rebuilt.cpu().numpy()

@@ -2,10 +2,44 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
+import torch
+
+from arc_core.detectors.marks import Marks, thinned
+from arc_core.detectors.profile import Profile
+from arc_core.detectors.view import Context
+from arc_core.features import Kind
+from arc_core.nn.alignment import leading
 
 COUNT = 10
 TYPICAL_SHARE = 0.95
+AXES = 8
+
+
+def normal_context(marks: Marks, suggested: Callable[[], Context], kinds: list[Kind]) -> Context:
+    """The normal marks of each kind. Where a kind has none, and only then, `suggested` is asked."""
+    by_kind = {}
+    for kind in kinds:
+        examples = marks.normal[kind.holds(marks.normal)]
+        if not len(examples):
+            typical = suggested().by_kind[kind]
+            unmarked = typical[~np.isin(typical, marks.anomalous)]
+            examples = unmarked if len(unmarked) else typical
+        by_kind[kind] = thinned(examples)
+    return Context(by_kind)
+
+
+def suggest(profile: Profile) -> Context:
+    """Typical nodes of each kind. Nodes count by their links, lest the barely active set the norm."""
+    size = torch.linalg.vector_norm(profile.residual.embeddings, dim=1)
+    points = torch.cat([leading(profile.alignment.values, AXES).T, size[None]]).cpu().double().numpy()
+    weights, by_kind = profile.graph.degrees + 0.1, {}
+    for kind in profile.features.kinds:
+        active = kind.positions[kind.active]
+        by_kind[kind] = active[typical_nodes(points[:, active], weights[active])]
+    return Context(by_kind)
 
 
 def typical_nodes(points: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -8,13 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from arc_core.features.activity import activity_features
-from arc_core.features.feature import Feature, Terms, Unit, ratio
-from arc_core.features.scaling import Rows, scale
+from arc_core.features.feature import Feature, Terms, ratio
+from arc_core.features.kinds import Kind, kinds_of
+from arc_core.features.scaling import scale
 from arc_core.features.structure import structure_features
 from arc_core.features.table import table_features
+from arc_core.features.units import Unit
 from arc_core.graph import Graph
 
-__all__ = ["FEATURE_VERSION", "Feature", "GraphFeatures", "Rows", "Terms", "Unit"]
+__all__ = ["FEATURE_VERSION", "Feature", "GraphFeatures", "Kind", "Terms", "Unit"]
 
 # Raise this with any change to the features or their alignment, and train the weights again.
 FEATURE_VERSION = 1
@@ -25,6 +27,7 @@ class GraphFeatures:
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
+        self.kinds = kinds_of(graph)
         self.table, self.terms = table_features(graph)
 
     @cached_property
@@ -40,7 +43,7 @@ class GraphFeatures:
         """All that can be put to the analyst in words, the table first, and the view that each belongs to."""
         degrees, triangles = (feature.values for feature in self.structure[:2])
         shared = ratio(2 * triangles, degrees)
-        closeness = Feature("contacts it shares with an average neighbour", shared, plainness=1.3)
+        closeness = Feature("contacts it shares with an average neighbour", shared, priority=1.3)
         return (
             dict.fromkeys(self.table + (self.terms.summary() if self.terms else []), "attributes")
             | dict.fromkeys(self.activity, "activity")
@@ -48,11 +51,10 @@ class GraphFeatures:
         )
 
     @cached_property
-    def groups(self) -> list[Rows]:
-        """The rows of each kind of node. Nodes are only ever compared within their group."""
-        if (kinds := self.graph.kinds) is None:
-            return [slice(None)]
-        return [np.flatnonzero(kinds.codes == code) for code in np.unique(kinds.codes)]
+    def matrix(self) -> np.ndarray:
+        """Nodes x `named`, scaled."""
+        return self.scaled(self.named)
 
     def scaled(self, features: Iterable[Feature]) -> np.ndarray:
-        return scale(list(features), self.groups, self.graph.num_nodes)
+        """A float32 matrix, nodes by `features`, on one scale within each kind. A missing value is 0."""
+        return scale(list(features), self.kinds)

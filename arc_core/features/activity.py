@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from arc_core.features.feature import Feature, Unit, days, ratio
+from arc_core.features.feature import Feature, days, ratio
+from arc_core.features.units import Unit
 from arc_core.graph import Graph, Role
 
 MAX_TYPES = 8
@@ -102,12 +103,12 @@ def _counts(graph: Graph, sides: list[_Side]) -> Iterator[Feature]:
         )
     for side, count, distinct in zip(sides, rows, partners, strict=True):
         if len(sides) == 1 or (count != distinct).any():
-            yield Feature(f"rows{side.suffix}", count, Unit.COUNT, plainness=0.9)
+            yield Feature(f"rows{side.suffix}", count, Unit.COUNT, priority=0.9)
             yield Feature(
                 f"rows per partner{side.suffix}",
                 ratio(count, distinct),
                 Unit.COUNT,
-                plainness=0.8,
+                priority=0.8,
                 support=count,
             )
 
@@ -119,20 +120,20 @@ def _amounts(name: str, cells: np.ndarray, sides: list[_Side], degrees: np.ndarr
         count, mean, spread = side.moments(owners, values)
         volumes.append(side.total(owners, np.abs(values)))
         yield Feature(f"mean {name}{side.suffix}", mean, support=count)
-        yield Feature(f"spread of {name}{side.suffix}", spread, plainness=0.8, support=count)
+        yield Feature(f"spread of {name}{side.suffix}", spread, priority=0.8, support=count)
         yield Feature(
             f"lowest {name}{side.suffix}",
             side.extreme(np.minimum, owners, values),
-            plainness=0.7,
+            priority=0.7,
             support=count,
         )
         yield Feature(
             f"highest {name}{side.suffix}",
             side.extreme(np.maximum, owners, values),
-            plainness=0.7,
+            priority=0.7,
             support=count,
         )
-        yield Feature(f"total {name}{side.suffix}", np.nan_to_num(mean) * count, plainness=0.8)
+        yield Feature(f"total {name}{side.suffix}", np.nan_to_num(mean) * count, priority=0.8)
     if len(sides) == 2:
         outgoing = ratio(volumes[0], volumes[0] + volumes[1])
         yield Feature(f"share of its {name} that is outgoing", outgoing, Unit.SHARE, support=degrees)
@@ -170,14 +171,14 @@ def _timing(name: str, times: np.ndarray, unit: Unit, sides: list[_Side]) -> Ite
             f"rows in bursts of {name}{side.suffix}",
             _rows_in_bursts(keys, owners, rows),
             Unit.COUNT,
-            plainness=1.2,
+            priority=1.2,
         )
         yield Feature(f"span of {name}{side.suffix}", span, unit)
         # Goh and Barabasi's measure: -1 is clockwork, 0 is random, 1 is all in bursts.
         yield Feature(
             f"burstiness of {name}{side.suffix}",
             ratio(spread - mean, spread + mean),
-            plainness=0.7,
+            priority=0.7,
             support=gaps,
         )
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from arc_core.features.feature import Feature, Unit
-
-Rows = slice | np.ndarray
+from arc_core.features.feature import Feature
+from arc_core.features.kinds import Kind
+from arc_core.features.units import Unit
 
 # A column that is nearly always the same must not have its few other values blown up.
 LEAST_SPREAD = {Unit.YES_NO: 1.0, Unit.SHARE: 0.25, Unit.COUNT: 0.7}
@@ -16,17 +16,17 @@ LEAST_SQUASHED_SPREAD = 0.8
 STEADY_SUPPORT = 4  # a statistic over this many rows counts half as much, in variance, as one over very many
 
 
-def scale(features: Sequence[Feature], groups: Sequence[Rows], num_nodes: int) -> np.ndarray:
-    """A float32 matrix, nodes by features, scaled within each group of nodes. A missing value is 0."""
-    scaled = np.zeros((len(features), num_nodes), np.float32)
+def scale(features: Sequence[Feature], kinds: Sequence[Kind]) -> np.ndarray:
+    """A float32 matrix, nodes by features, scaled within each kind of nodes. A missing value is 0."""
+    scaled = np.zeros((len(features), sum(map(len, kinds))), np.float32)
     for row, feature in zip(scaled, features, strict=True):
-        for group in groups:
-            values = feature.values[group]
+        for kind in kinds:
+            values = feature.values[kind.nodes]
             known = ~np.isnan(values)
             if known.all():
-                row[group] = _scale_one(values, feature.unit)
+                row[kind.nodes] = _scale_one(values, feature.unit)
             elif known.any():
-                row[np.arange(num_nodes)[group][known]] = _scale_one(values[known], feature.unit)
+                row[kind.positions[known]] = _scale_one(values[known], feature.unit)
         if feature.support is not None:
             row *= np.sqrt(feature.support / (feature.support + STEADY_SUPPORT + 1e-9), dtype=np.float32)
     return scaled.T

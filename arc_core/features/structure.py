@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 from scipy import sparse
 
-from arc_core.features.feature import Feature, Unit, ratio
+from arc_core.features.feature import Feature, ratio
+from arc_core.features.units import Unit
 from arc_core.graph import Graph
 
 WEDGES_AT_ONCE = 1 << 18
@@ -19,12 +20,12 @@ def structure_features(graph: Graph) -> list[Feature]:
     around = np.exp(ratio(adjacency @ np.log(np.maximum(degrees, 1)), degrees))
     clustering = ratio(2 * triangles, degrees * (degrees - 1))
     return [
-        Feature("neighbours", degrees, Unit.COUNT, plainness=0.9),
+        Feature("neighbours", degrees, Unit.COUNT, priority=0.9),
         Feature("triangles it is part of", triangles, Unit.COUNT),
         Feature("share of its neighbours linked to each other", clustering, Unit.SHARE, support=degrees),
-        Feature("depth in the dense core", core_numbers(adjacency), Unit.COUNT, plainness=0.8),
-        Feature("PageRank (average node: 1)", pagerank(adjacency), Unit.COUNT, plainness=0.5),
-        Feature("links of its typical neighbour", around, Unit.COUNT, plainness=0.8, support=degrees),
+        Feature("depth in the dense core", core_numbers(adjacency), Unit.COUNT, priority=0.8),
+        Feature("PageRank (average node: 1)", pagerank(adjacency), Unit.COUNT, priority=0.5),
+        Feature("links of its typical neighbour", around, Unit.COUNT, priority=0.8, support=degrees),
     ]
 
 

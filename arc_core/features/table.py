@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from arc_core.features.feature import Feature, Terms, Unit, days
+from arc_core.features.feature import Feature, Terms, days
+from arc_core.features.units import Unit
 from arc_core.graph import Graph, Role
 
 MAX_NARROW_CATEGORIES = 24
@@ -58,7 +59,8 @@ def table_features(graph: Graph) -> tuple[list[Feature], Terms | None]:
 
     if len(wide) > 1:
         names = [name for terms in wide for name in terms.names]
-        wide = [Terms(names, sparse.hstack([terms.values for terms in wide], format="csr"))]
+        values = sparse.hstack([terms.values for terms in wide], format="csr")
+        wide = [Terms(names, values, all(terms.complete for terms in wide))]
     return features, wide[0] if wide else None
 
 
@@ -91,4 +93,4 @@ def _words(name: str, text: pd.Series) -> list[Terms]:
     except ValueError:  # no word occurs twice
         return []
     names = [f"{name} mentions {word}" for word in vectorizer.get_feature_names_out()]
-    return [Terms(names, sparse.csr_array(weights))]
+    return [Terms(names, sparse.csr_array(weights), complete=False)]

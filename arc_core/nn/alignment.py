@@ -78,6 +78,11 @@ def project(
     return values.mul_(signs), basis @ axes * signs
 
 
+def leading(components: Tensor, count: int) -> Tensor:
+    """The `count` columns of the largest variance."""
+    return components[:, components.square().sum(0).argsort(descending=True)[:count]]
+
+
 def smoothness(values: Tensor, adjacency: Tensor) -> Tensor:
     """Eq. 2 on min-max scaled columns: minus the mean squared difference across an edge."""
     degrees = degrees_of(adjacency)

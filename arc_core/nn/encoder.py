@@ -24,7 +24,7 @@ def propagate(features: Tensor, adjacency: Tensor, hops: int) -> list[Tensor]:
     return [*steps, neighbour_mean(adjacency, features).lerp_(features, 1 - MEAN_STEP)]
 
 
-def temper(features: Tensor) -> Tensor:
+def root_normalised(features: Tensor) -> Tensor:
     """Take the square root of each row's length, so that direction counts as well as size."""
     return features * torch.linalg.vector_norm(features, dim=1, keepdim=True).clamp(min=1e-12).rsqrt()
 

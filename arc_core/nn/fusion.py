@@ -2,35 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+
 import torch
 from torch import Tensor, nn
 
-# Each signal, and the view under which the analyst sees its share.
-SIGNALS = {
-    "residual": "residual",
-    "attributes": "attributes",
-    "neighbourhood": "neighbourhood",
-    "structure": "structure",
-    "activity": "activity",
-    "company": "company",
-    "cohesion": "structure",
-    "near affinity": "affinity",
-    "far affinity": "affinity",
-}
-
 
 class Fusion(nn.Module):
-    """One positive weight for each signal, so surprise only raises a score. It starts as the plain mean."""
+    """One positive weight for each signal, by name, so that evidence only raises a score.
 
-    def __init__(self) -> None:
+    All start at 1, which is also the weight of a signal that was not there in training.
+    """
+
+    def __init__(self, signals: Iterable[str] = ()) -> None:
         super().__init__()
-        self.log_weights = nn.Parameter(torch.zeros(len(SIGNALS)))
+        self.log_weights = nn.ParameterDict({name: nn.Parameter(torch.zeros(())) for name in signals})
 
-    def forward(self, trust: Tensor) -> Tensor:
-        """Weights that sum to 1, from each signal's trust on a graph: 0 where the graph lacks it."""
-        weights = self.log_weights.exp() * trust
-        return weights / weights.sum(-1, keepdim=True)
+    def forward(self, trust: Mapping[str, float]) -> Tensor:
+        """Weights that sum to 1, in the order of `trust`: how far each signal can be relied on in a graph."""
+        logs = torch.stack([self.log_weights.get(name, torch.zeros(())).cpu() for name in trust])
+        weights = logs.exp() * torch.tensor(list(trust.values()))
+        return weights / weights.sum()
 
-    def weigh(self, trust: dict[str, float]) -> dict[str, float]:
-        weights = self(self.log_weights.new_tensor([trust.get(name, 0) for name in SIGNALS]))
-        return {name: weight for name, weight in zip(SIGNALS, weights.tolist(), strict=True) if name in trust}
+    def weigh(self, trust: Mapping[str, float]) -> dict[str, float]:
+        return dict(zip(trust, self(trust).tolist(), strict=True))

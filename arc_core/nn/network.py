@@ -48,25 +48,28 @@ class ARCNetwork(nn.Module):
 
     def save(self, path: Path, feature_version: int) -> None:
         record = {**asdict(self.architecture), "feature_version": feature_version, "sha256": self.checksum}
+        record["signals"] = list(self.fusion.log_weights)
         save_file(self.state_dict(), path, metadata={"arc": json.dumps(record)})
 
     @classmethod
     def load(cls, path: Path, feature_version: int) -> ARCNetwork:
+        """The network in the file at `path`; a `WeightsError` unless it is whole and of `feature_version`."""
         try:
             with safe_open(path, "pt") as file:
                 record = json.loads(file.metadata()["arc"])
+            if (version := record["feature_version"]) != feature_version:
+                raise WeightsError(
+                    f"The weights {path} were trained on version {version} of the features, "
+                    f"and this release makes version {feature_version}. {REMEDY}"
+                )
             network = cls(Architecture(tuple(record["widths"]), record["hops"]))
+            network.fusion = Fusion(record["signals"])
             network.load_state_dict(load_file(path))
-            intact, version = network.checksum == record["sha256"], record["feature_version"]
+            intact = network.checksum == record["sha256"]
         except FileNotFoundError as error:
             raise WeightsError(f"The weights {path} are missing. {REMEDY}") from error
         except (OSError, SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
             raise WeightsError(f"The weights {path} are damaged. {REMEDY}") from error
         if not intact:
             raise WeightsError(f"The weights {path} are damaged: their checksum differs. {REMEDY}")
-        if version != feature_version:
-            raise WeightsError(
-                f"The weights {path} were trained on version {version} of the features, "
-                f"and this release makes version {feature_version}. {REMEDY}"
-            )
         return network.requires_grad_(False)

@@ -33,3 +33,12 @@ def normalised_product(adjacency: Tensor, values: Tensor) -> Tensor:
     scale = (degrees_of(adjacency)[:, None] + 1).rsqrt()
     scaled = values * scale
     return torch.addmm(scaled, adjacency, scaled).mul_(scale)
+
+
+def proximity(adjacency: Tensor, marked: Tensor) -> Tensor:
+    """How much likelier than elsewhere a walk of one or two hops is to end on another marked node."""
+    degrees = degrees_of(adjacency).clamp(min=1)
+    mass = torch.zeros_like(degrees).index_fill_(0, marked, 1)
+    first, returning = neighbour_mean(adjacency, torch.stack([mass, 1 / degrees], dim=1)).T
+    second = neighbour_mean(adjacency, first[:, None].contiguous())[:, 0] - mass * returning
+    return ((first + second).clamp(min=0) * len(mass) / (2 * len(marked))).log1p()

@@ -93,6 +93,13 @@ def test_two_kinds_are_ranked_and_compared_apart(make):
     assert result.attention(reviewers[10:20])[reviewers[:5]].sum(axis=1).tolist() == pytest.approx([1] * 10)
 
 
+def test_shared_identifiers_are_flagged_only_when_asked_for(make):
+    graph = replace(FAMILIES["reviews"](300).graph, identifier_kinds=frozenset({"product"}))
+    result = make().fit(graph).score()
+    assert set(result.flagged(share=1)["node"]) == set(graph.ids[graph.kinds == "reviewer"])
+    assert set(result.flagged(share=1, kind="product")["node"]) == set(graph.ids[graph.kinds == "product"])
+
+
 AWKWARD = {
     "one edge": graph_of([(0, 1)]),
     "no edges": graph_of([], size=5),

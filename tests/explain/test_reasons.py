@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from arc_core import ARC, ARCPlus
-from arc_core.graph import Table
+from arc_core.graph import Role, Table
 from arc_core.research.synthetic import FAMILIES
 from tests.graphs import graph_of
 
@@ -91,7 +91,9 @@ def test_a_reason_gives_the_real_values(detector):
     balance = np.r_[250_000, 100 + np.arange(39)]
     result = detector().fit(graph_of(pairs, nodes={"balance": balance})).score(["10", "20", "30"])
     reason = result.explain("0").reasons[0]
-    assert reason.text == "balance: 250,000; normal examples: 109 to 129; its neighbours: typically 137."
+    assert reason.text == (
+        "balance: 250,000; normal examples: 109 to 129; its neighbours: median 119; as high in 1 of 40 nodes."
+    )
     assert (reason.column, reason.view) == ("balance", "attributes")
 
 
@@ -99,5 +101,7 @@ def test_links_to_known_anomalies_are_named():
     graph = FAMILIES["network"](500, anomaly_share=0).graph
     node = np.flatnonzero(graph.degrees == 3)[0]
     known = graph.ids[graph.neighbours(node)[:2]]
-    explanation = ARCPlus().fit(graph).score(anomalous=known).explain(graph.ids[node])
+    column = graph.nodes.columns(Role.NUMBER)[0]
+    result = ARCPlus().fit(with_cell(graph, node, column, 1e7)).score(anomalous=known)
+    explanation = result.explain(graph.ids[node])
     assert f"Neighbours marked anomalous: 2 of 3 ({known[0]}, {known[1]})." in str(explanation)

@@ -5,11 +5,15 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from arc_core.features import Feature, Unit
-from arc_core.features.scaling import scale
+from arc_core.features import Feature, GraphFeatures, Unit
 from arc_core.features.table import table_features
 from arc_core.graph import Role, Table
 from tests.graphs import graph_of
+
+
+def scale(features, kinds=None):
+    graph = graph_of([], size=len(features[0].values), kinds=kinds and pd.Categorical(list(kinds)))
+    return GraphFeatures(graph).scaled(features)
 
 
 def test_each_type_of_column_becomes_named_features():
@@ -44,7 +48,7 @@ def test_text_and_many_categories_stay_sparse_and_labels_stay_out():
 @pytest.mark.parametrize(("factor", "shift"), [(100, 0), (1e-30, 0), (1e200, 0), (1.8, 32), (1, 1e9)])
 def test_scaling_does_not_depend_on_the_unit(factor, shift):
     values = np.random.default_rng(0).lognormal(size=200)
-    scaled = scale([Feature("a", values), Feature("b", values * factor + shift)], [slice(None)], 200)
+    scaled = scale([Feature("a", values), Feature("b", values * factor + shift)])
     squashed = np.arcsinh((values - np.median(values)) / np.abs(values - np.median(values)).mean())
     expected = (squashed - squashed.mean()) / max(squashed.std(), 0.8)
     assert scaled == pytest.approx(np.c_[expected, expected], abs=1e-4)
@@ -52,22 +56,32 @@ def test_scaling_does_not_depend_on_the_unit(factor, shift):
 
 @pytest.mark.parametrize("unit", [Unit.NUMBER, Unit.COUNT, Unit.SHARE, Unit.YES_NO])
 def test_a_lone_odd_value_is_not_blown_up(unit):
-    assert scale([Feature("a", np.r_[1.0, np.zeros(4999)], unit)], [slice(None)], 5000).max() < 12
+    assert scale([Feature("a", np.r_[1.0, np.zeros(4999)], unit)]).max() < 12
 
 
 def test_each_kind_of_node_is_scaled_apart():
     values = np.array([1, 2, 3, np.nan, 1000, 2000, 3000])
-    scaled = scale([Feature("a", values)], [np.arange(4), np.arange(4, 7)], 7)[:, 0]
+    scaled = scale([Feature("a", values)], "aaaabbb")[:, 0]
     assert scaled == pytest.approx(np.array([-1, 0, 1, 0, -1, 0, 1]) * 1.5**0.5, abs=1e-5)
 
 
 @pytest.mark.parametrize(
     ("unit", "value", "text"),
     [
-        (Unit.NUMBER, 12345.6, "12,346"),
+        (Unit.NUMBER, 12345.6, "12,345.6"),
         (Unit.NUMBER, -0.01234, "-0.0123"),
+        (Unit.NUMBER, 9999.99, "9,999.99"),
+        (Unit.NUMBER, 0.1 + 0.2, "0.3"),
+        (Unit.NUMBER, 1000 / 3, "333.33"),
+        (Unit.NUMBER, np.float32(0.1), "0.1"),
+        (Unit.NUMBER, 123456789012.34, "123,456,789,012.34"),
+        (Unit.COUNT, 0.0, "0"),
+        (Unit.SHARE, 0.996, "99.6%"),
+        (Unit.SHARE, 0.0004, "0.04%"),
+        (Unit.DAYS, 90 / 86400, "90 seconds"),
+        (Unit.DATE, 365, "1971-01-01"),
         (Unit.SHARE, 0.25, "25%"),
-        (Unit.DATE, 365.7, "1971-01-01"),
+        (Unit.DATE, 365.75, "1971-01-01 18:00:00"),
         (Unit.DAYS, 0.5, "12 hours"),
     ],
 )

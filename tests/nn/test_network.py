@@ -1,7 +1,10 @@
+import math
+
 import pytest
 import torch
 
 from arc_core.errors import WeightsError
+from arc_core.nn.fusion import Fusion
 from arc_core.nn.network import AUTHORS_SIZE, Architecture, ARCNetwork
 
 
@@ -14,6 +17,16 @@ def saved(tmp_path):
 def test_weights_come_back_as_saved(saved):
     assert ARCNetwork.load(saved, 7).checksum == ARCNetwork(Architecture(), 3).checksum
     assert ARCNetwork.load(saved, 7).checksum != ARCNetwork(Architecture(), 4).checksum
+
+
+def test_fusion_weights_are_found_by_name_and_an_untrained_signal_weighs_one(tmp_path):
+    network = ARCNetwork(Architecture())
+    network.fusion = Fusion(["far affinity", "gone", "activity"])
+    network.fusion.log_weights["activity"].data.fill_(math.log(3))
+    network.save(tmp_path / "arc.safetensors", feature_version=7)
+    fusion = ARCNetwork.load(tmp_path / "arc.safetensors", 7).fusion
+    weights = fusion.weigh({"new": 1.0, "activity": 0.5, "far affinity": 0.5})
+    assert weights == pytest.approx({"new": 1 / 3, "activity": 1 / 2, "far affinity": 1 / 6})
 
 
 def test_missing_weights_are_an_error(tmp_path):

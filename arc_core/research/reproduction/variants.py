@@ -15,7 +15,7 @@ from arc_core.detectors.profile import Profile
 from arc_core.detectors.view import View
 from arc_core.inspection.trials import Scorer
 from arc_core.nn.alignment import Alignment, smoothness
-from arc_core.nn.encoder import temper
+from arc_core.nn.encoder import root_normalised
 from arc_core.nn.sparse import normalised_product
 
 
@@ -38,7 +38,7 @@ class WithoutResidual(Profile):
 
     @cached_property
     def residual(self) -> View:
-        encoder, values = self.network.encoder, temper(self.alignment.values)
+        encoder, values = self.network.encoder, root_normalised(self.alignment.values)
         values = torch.nn.functional.pad(values, (0, self.network.architecture.widths[0] - values.shape[1]))
         for layer in encoder.hidden:
             values = torch.nn.functional.elu(layer(normalised_product(self.adjacency, values)))

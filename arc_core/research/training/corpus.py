@@ -18,35 +18,37 @@ GENERATED_PER_FAMILY = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class Dataset:
     source: str  # where the labels come from: "given", "injected" or "generated"
     family: str  # related graphs, which validation holds out together
     graph: Graph
     labels: pd.Series
 
 
-def lessons(folder: Path, generated_size: int, seed: int) -> Iterator[Lesson]:
+def training_corpus(folder: Path, generated_size: int, seed: int) -> Iterator[Dataset]:
     """The folder's graphs, with anomalies injected into those that have none, and then generated ones."""
     for name, graph, labels in labelled_graphs(folder):
         family = name.split("_")[0]
         if labels.any():
-            yield Lesson("given", family, graph, labels)
+            yield Dataset("given", family, graph, labels)
         else:
             for kinds in (PAPER_KINDS, CAMOUFLAGED_KINDS):
-                yield Lesson("injected", family, *inject(graph, kinds, seed=seed))
+                yield Dataset("injected", family, *inject(graph, kinds, seed=seed))
     for variant in range(seed, seed + GENERATED_PER_FAMILY):
         for family, generate in FAMILIES.items():
             made = generate(generated_size, seed=variant)
-            yield Lesson("generated", family, made.graph, made.labels)
+            yield Dataset("generated", family, made.graph, made.labels)
         # Fraud that shows only in the node table, with links that follow the table and links that do not.
         made = FAMILIES["social"](generated_size, seed=variant, typologies=["odd profile"])
         for graph in (made.graph, _relinked(made.graph, variant)):
-            yield Lesson("generated", "profiles", graph, made.labels)
+            yield Dataset("generated", "profiles", graph, made.labels)
 
 
-def balance(taught: list[Lesson]) -> np.ndarray:
+def balance(corpus: list[Dataset]) -> np.ndarray:
     """Weights that sum to 1, equal for each source and, within it, for each family."""
-    frame = pd.DataFrame([(lesson.source, lesson.family) for lesson in taught], columns=["source", "family"])
+    frame = pd.DataFrame(
+        [(dataset.source, dataset.family) for dataset in corpus], columns=["source", "family"]
+    )
     families = frame.groupby("source").family.transform("nunique")
     graphs = frame.groupby(["source", "family"]).family.transform("size")
     return (1 / (frame.source.nunique() * families * graphs)).to_numpy(copy=True)

@@ -24,7 +24,7 @@ VALIDATION_DRAWS = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class LabelledNodes:
     """The labelled nodes of one graph, as the encoder sees them."""
 
     steps: Tensor  # steps x nodes x features
@@ -44,8 +44,8 @@ class Rows:
 
 def train_encoder(
     network: ARCNetwork,
-    taught: list[Rows],
-    held_out: list[Rows],
+    training: list[LabelledNodes],
+    held_out: list[LabelledNodes],
     epochs: int,
     seed: int,
     progress: Progress,
@@ -59,7 +59,7 @@ def train_encoder(
     optimiser = torch.optim.AdamW(parameters, LEARNING_RATE, weight_decay=WEIGHT_DECAY)
     curve, best = [_validate(network, held_out, seed)], deepcopy(network.state_dict())
     for epoch in range(1, epochs + 1):
-        loss = torch.stack([_loss(*rows.episode(network, rng)) for rows in taught]).mean()
+        loss = torch.stack([_loss(*nodes.episode(network, rng)) for nodes in training]).mean()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
@@ -80,9 +80,9 @@ def _loss(queries: Tensor, rebuilt: Tensor, anomalous: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def _validate(network: ARCNetwork, held_out: list[Rows], seed: int) -> float:
+def _validate(network: ARCNetwork, held_out: list[LabelledNodes], seed: int) -> float:
     rng = np.random.default_rng(seed)  # the same episodes at every epoch
-    episodes = (rows.episode(network, rng) for rows in held_out for _ in range(VALIDATION_DRAWS))
+    episodes = (nodes.episode(network, rng) for nodes in held_out for _ in range(VALIDATION_DRAWS))
     scores = [
         roc_auc_score(odd.cpu(), (queries - rebuilt).norm(dim=1).cpu()) for queries, rebuilt, odd in episodes
     ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,15 +15,16 @@ from arc_core.detectors.base import WEIGHTS_FILE
 from arc_core.detectors.profile import Profile
 from arc_core.devices import choose_device
 from arc_core.features import FEATURE_VERSION
-from arc_core.nn.fusion import SIGNALS
 from arc_core.nn.network import Architecture, ARCNetwork
 from arc_core.progress import Progress, Step, silent
-from arc_core.research.training.corpus import Lesson, balance, lessons
-from arc_core.research.training.encoder import Rows, train_encoder
-from arc_core.research.training.fusion import Episodes, cross_validate, fit_fusion
+from arc_core.research.training.corpus import Dataset, balance, training_corpus
+from arc_core.research.training.encoder import LabelledNodes, train_encoder
+from arc_core.research.training.fusion import Episodes, cross_validate, fit_fusion, signal_names
 
 RECORD_FILE = "training.json"
 HOLD_OUT_EVERY = 3  # families, for choosing the encoder's epoch
+
+log = logging.getLogger(__name__)
 
 
 def pretrain(
@@ -37,31 +39,40 @@ def pretrain(
 ) -> dict[str, Any]:
     """Write the weights and a record of the run into `output`, and return the record.
 
-    With no epochs, the encoder and attention stay as they start.
+    Args:
+        folder: Labelled graphs, and clean ones into which anomalies are injected.
+        output: The folder to write.
+        architecture: By default the small one that is shipped.
+        epochs: Steps for the encoder and the attention. With none, they stay as they start.
+        generated_size: The nodes of each generated graph.
+        device: As for a detector.
+        seed: Fixes the generated graphs, the starting weights and the sampling.
+        progress: Is called with each `Step`.
     """
     processor = choose_device(device)
     network = ARCNetwork(architecture or Architecture(), seed).to(processor)
     progress(Step("Reading graphs and planting anomalies", 0))
-    taught = list(lessons(folder, generated_size, seed))
+    corpus = list(training_corpus(folder, generated_size, seed))
+    log.info("Pre-training on %d graphs", len(corpus))
     output.mkdir(parents=True, exist_ok=True)
-    profiles = [Profile(lesson.graph, network, processor, seed) for lesson in taught]
+    profiles = [Profile(dataset.graph, network, processor, seed) for dataset in corpus]
 
-    held_out = list(dict.fromkeys(lesson.family for lesson in taught))[1::HOLD_OUT_EVERY]
-    training: list[Rows] = []
-    validation: list[Rows] = []
-    for number, (lesson, profile) in enumerate(zip(taught, profiles, strict=True)):
-        progress(Step("Aligning features", number / len(taught)))
-        (validation if lesson.family in held_out else training).append(_rows(lesson, profile))
+    held_out = list(dict.fromkeys(dataset.family for dataset in corpus))[1::HOLD_OUT_EVERY]
+    training: list[LabelledNodes] = []
+    validation: list[LabelledNodes] = []
+    for number, (dataset, profile) in enumerate(zip(corpus, profiles, strict=True)):
+        progress(Step("Aligning features", number / len(corpus)))
+        (validation if dataset.family in held_out else training).append(_labelled_nodes(dataset, profile))
     curve = train_encoder(network, training, validation, epochs, seed, progress)
 
     episodes = []
-    for number, lesson in enumerate(taught):
-        progress(Step("Measuring the views", number / len(taught)))
+    for number, dataset in enumerate(corpus):
+        progress(Step("Measuring the views", number / len(corpus)))
         with torch.no_grad():
-            episodes.append(Episodes.of(lesson, profiles.pop(0)))
+            episodes.append(Episodes.of(dataset, profiles.pop(0)))
     progress(Step("Training and validating the fusion", 0))
     table = cross_validate(episodes, seed)
-    overall = table.T @ balance(taught)
+    overall = table.T @ balance(corpus)
     trained_is_better = bool(overall.filter(like="trained").sum() > overall.filter(like="plain").sum())
     if trained_is_better:
         network.fusion = fit_fusion(episodes, seed)
@@ -80,10 +91,11 @@ def pretrain(
         "fusion": {
             "shipped": "trained" if trained_is_better else "plain",
             "weights": {
-                name: round(w, 3) for name, w in network.fusion.weigh(dict.fromkeys(SIGNALS, 1.0)).items()
+                name: round(w, 3)
+                for name, w in network.fusion.weigh(dict.fromkeys(signal_names(episodes), 1.0)).items()
             },
             "overall": overall.round(1).to_dict(),
-            "by_family": table.groupby(np.array([f"{each.source}: {each.family}" for each in taught]))
+            "by_family": table.groupby(np.array([f"{each.source}: {each.family}" for each in corpus]))
             .mean()
             .round(1)
             .to_dict("index"),
@@ -95,8 +107,8 @@ def pretrain(
     return record
 
 
-def _rows(lesson: Lesson, profile: Profile) -> Rows:
-    labelled, odd = lesson.graph.positions(lesson.labels.index), lesson.labels.to_numpy()
-    return Rows(
+def _labelled_nodes(dataset: Dataset, profile: Profile) -> LabelledNodes:
+    labelled, odd = dataset.graph.positions(dataset.labels.index), dataset.labels.to_numpy()
+    return LabelledNodes(
         torch.stack([step[labelled] for step in profile.steps()]), np.flatnonzero(~odd), np.flatnonzero(odd)
     )

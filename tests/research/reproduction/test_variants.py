@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import arc_core
-from arc_core.nn.encoder import temper
+from arc_core.nn.encoder import root_normalised
 from arc_core.research.reproduction.variants import WithoutAlignment, WithoutContext, WithoutResidual
 from tests.graphs import random_graph
 
@@ -28,7 +28,7 @@ def test_without_the_residual_the_encoder_is_a_gcn():
     links = profile.graph.adjacency.toarray() + np.eye(120)
     spread = links / np.sqrt(np.outer(links.sum(1), links.sum(1)))
     weights = {name: each.numpy() for name, each in profile.network.encoder.state_dict().items()}
-    features = temper(profile.alignment.values).numpy()
+    features = root_normalised(profile.alignment.values).numpy()
     hidden = spread @ features @ weights["hidden.0.weight"][:, :12].T + weights["hidden.0.bias"]
     expected = spread @ np.where(hidden > 0, hidden, np.expm1(hidden)) @ weights["output.weight"].T
     np.testing.assert_allclose(profile.residual.embeddings, np.tile(expected, 3), atol=1e-5)

@@ -5,7 +5,6 @@ import torch
 from scipy.io import savemat
 
 from arc_core import ARCPlus
-from arc_core.nn.fusion import SIGNALS
 from arc_core.nn.network import Architecture, ARCNetwork
 from arc_core.research.training import corpus, fusion
 from arc_core.research.training.pretrain import pretrain
@@ -33,17 +32,17 @@ def test_pretraining_is_seeded_and_writes_weights_that_load(tmp_path, monkeypatc
 
 def test_sources_and_families_weigh_equally():
     names = [("given", "a"), ("given", "a"), ("given", "b"), ("generated", "c")]
-    weights = corpus.balance([corpus.Lesson(*name, None, None) for name in names])
+    weights = corpus.balance([corpus.Dataset(*name, None, None) for name in names])
     assert weights.tolist() == pytest.approx([1 / 8, 1 / 8, 1 / 4, 1 / 2])
 
 
 def test_the_fusion_learns_which_signal_tells():
     labels = pd.Series(np.arange(500) < 50)
-    surprises = torch.rand(2, 500, len(SIGNALS), generator=torch.Generator().manual_seed(0))
-    surprises[:, :50, 3] += 0.7
+    tails = torch.rand(2, 500, 5, generator=torch.Generator().manual_seed(0))
+    tails[:, :50, 3] += 0.7
     episodes = fusion.Episodes(
-        corpus.Lesson("given", "a", None, labels), [[], []], surprises, torch.ones(len(SIGNALS))
+        corpus.Dataset("given", "a", None, labels), [[], []], tails, dict.fromkeys("edcba", 1.0)
     )
     trained = fusion.fit_fusion([episodes], seed=0)
-    assert trained.log_weights.argmax() == 3
+    assert max(trained.log_weights, key=trained.log_weights.get) == "b"
     assert episodes.accuracy(trained)[0] > episodes.accuracy(fusion.Fusion())[0] + 10

@@ -2,30 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import torch
 from torch import Tensor
 
-from arc_core.features import Rows
-
-FAR_OUT, MAX_EXCESS, EXCESS_WEIGHT = 2.5, 20, 1.5  # in standard deviations
 KNOTS = 1024
 FINE = 1024  # whole-number weights add up alike in any order, as a GPU needs
 
 
-def surprise(values: Tensor, groups: Sequence[Rows]) -> Tensor:
-    """-log of the share of its group that lies above each value: 0.7 for the median, 4.6 for the top 1%.
+def tail_score(values: Tensor, excess_from: float, excess_cap: float, excess_weight: float) -> Tensor:
+    """-log of the share of the values that lie above each: 0.7 for the median, 4.6 for the top 1%.
 
-    Ranks look alike on every graph, so a value that lies far beyond all others is given more.
+    Each standard deviation beyond `excess_from` adds `excess_weight`, for at most `excess_cap` of them.
     """
-    found = torch.empty_like(values)
-    for group in groups:
-        spread, mean = torch.std_mean(values[group], correction=0)
-        deviations = (values[group] - mean).div_(spread + 1e-3 * mean.abs() + 1e-6)
-        rarity = upper_tail(deviations).log_().neg_()
-        found[group] = rarity.add_(deviations.sub_(FAR_OUT).clamp_(0, MAX_EXCESS), alpha=EXCESS_WEIGHT)
-    return found
+    spread, mean = torch.std_mean(values, correction=0)
+    deviations = (values - mean).div_(spread + 1e-3 * mean.abs() + 1e-6)
+    rarity = upper_tail(deviations).log_().neg_()
+    return rarity.add_(deviations.sub_(excess_from).clamp_(0, excess_cap), alpha=excess_weight)
 
 
 def upper_tail(deviations: Tensor) -> Tensor:

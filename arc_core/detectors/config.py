@@ -1,0 +1,58 @@
+"""Every hand-set constant of ARC+. They were chosen on the training graphs and on generated ones."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class LearnerConfig:
+    """How anomalous marks correct a score. Separations and spreads are in standard deviations."""
+
+    selected_features: int = 96  # those that best tell the marks apart; the others are not looked at
+    one_sided_from: float = 1.0  # a feature is also read as only its part beyond this, on each side
+    least_spread: float = 0.05  # a one-sided feature that hardly varies is not stretched further
+    unmarked_weight: float = 10  # the unmarked items together weigh as much as this many normal marks
+    shrinkage: float = 4  # a gap between the classes counts half if its square is this many times its noise
+    discriminant_ridge: float = 5.0  # added to the covariance of the features
+
+    # The predictors are stacked by how far each sets apart marks that it has not seen.
+    prior_separation: float = 1.5  # what is expected of the label-free score, before any mark is seen
+    discriminant_separation: float = 1.3  # the same for the linear discriminant
+    proximity_separation: float = 0.5  # and for nearness to the anomalous marks
+    expectation_weight: float = 3  # these expectations weigh as much as this many anomalous marks
+    most_separation: float = 3  # no single mark counts for more
+    stacking_ridge: float = 0.3  # added to the covariance of the predictors
+
+    trees: int = 64
+    tree_depth: int = 5  # 7 at most
+    split_candidates: int = 12  # random splits, of which each level takes the best
+    leaf_smoothing: float = 0.03  # of a class's weight, added to every leaf
+    tree_share: float = 0.5  # of the score, given many anomalous marks
+    tree_half_marks: float = 5  # with this many, half of that
+
+
+@dataclass(frozen=True)
+class Config:
+    """`ARCPlus(config=Config(...))` changes any of them; the pretrained fusion assumes these defaults."""
+
+    # Signals. A signal's trust multiplies its pretrained weight.
+    whitening_ridge: float = 0.1  # added to each variance, so that noise is not stretched
+    half_trust_width: float = 8  # a view with this many columns counts half
+    affinity_half_width: float = 32  # the same for affinity: a likeness in few columns is easily chance
+    affinity_half_degree: float = 5  # a node with this many neighbours gives half of its affinity's evidence
+    affinity_half_homophily: float = 0.5  # and so does a graph whose typical cosine is this many deviations
+    sketch_width: int = 256  # columns into which words and other wide terms are hashed
+    cohesion_pairs: float = 10  # added to a node's pairs of neighbours, which damps small neighbourhoods
+
+    # Tail scores. Ranks look alike on every graph, so a value far beyond all others is given more.
+    excess_from: float = 2.5  # standard deviations
+    excess_cap: float = 20  # further deviations that still count
+    excess_weight: float = 1.5  # for each of them
+
+    # Fusion.
+    suggestion_weight: float = 6  # the suggested typical nodes weigh as much as this many normal marks
+    degree_discount: float = 0.5  # the share taken back of what nodes with as many neighbours score anyway
+
+    term_components: int = 24  # leading components of the wide terms that anomalous marks learn from
+    learner: LearnerConfig = LearnerConfig()

@@ -1,0 +1,93 @@
+"""ARC+'s label-free score: its signals as tail scores, averaged by the pretrained weights."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from arc_core.detectors.config import Config
+from arc_core.detectors.profile import Profile
+from arc_core.detectors.signals import measure
+from arc_core.detectors.suggestions import suggest
+from arc_core.detectors.view import Context, View
+from arc_core.nn.sparse import degrees_of
+from arc_core.nn.tail import tail_score
+
+
+class Fused(NamedTuple):
+    scores: Tensor  # above 0; about 1 for an ordinary node
+    evidence: dict[str, Tensor]  # each source's part in the scores
+    tails: dict[str, Tensor]  # each signal's tail scores
+
+
+class Ensemble:
+    """Holds all that does not depend on the marks, so that `score` is one pass over the nodes."""
+
+    def __init__(self, profile: Profile, config: Config) -> None:
+        self.config, self.kinds = config, profile.features.kinds
+        self.signals = measure(profile, config)
+        self.weights = profile.network.fusion.weigh({name: each.trust for name, each in self.signals.items()})
+        self.views = {
+            name: each.measure for name, each in self.signals.items() if isinstance(each.measure, View)
+        }
+        self.suggested = profile.derived(suggest)
+        self._suggested_tails = {
+            name: self._tail(
+                each.measure.drift(self.suggested) if isinstance(each.measure, View) else each.measure
+            )
+            for name, each in self.signals.items()
+        }
+        log_degrees = degrees_of(profile.adjacency).log1p()
+        self._trends = [_quadratics(log_degrees[kind.nodes]) for kind in self.kinds]
+
+    def score(self, context: Context) -> Fused:
+        """Score every node against the normal examples in `context`."""
+        tails, evidence = self.tails(context), {}
+        for name, weight in self.weights.items():
+            source = self.signals[name].source
+            evidence[source] = weight * tails[name] + evidence.get(source, 0)
+        total = torch.stack(list(evidence.values())).sum(0)
+        discount = self._discount(total)
+        return Fused(total * discount, {source: part * discount for source, part in evidence.items()}, tails)
+
+    def tails(self, context: Context) -> dict[str, Tensor]:
+        """How rare each node is by each signal.
+
+        A few marks can be wrong or all alike, so its rarity beside the suggested nodes is mixed in.
+        """
+        tails, weight = dict(self._suggested_tails), self.config.suggestion_weight
+        for name, view in self.views.items():
+            tails[name] = found = self._tail(view.drift(context))
+            for kind, examples in context.by_kind.items():
+                suggested = self._suggested_tails[name][kind.nodes]
+                found[kind.nodes] = torch.lerp(
+                    found[kind.nodes], suggested, weight / (weight + len(examples))
+                )
+        return tails
+
+    def _tail(self, values: Tensor) -> Tensor:
+        config, found = self.config, torch.empty_like(values)
+        for kind in self.kinds:
+            found[kind.nodes] = tail_score(
+                values[kind.nodes], config.excess_from, config.excess_cap, config.excess_weight
+            )
+        return found
+
+    def _discount(self, scores: Tensor) -> Tensor:
+        """A factor for each node that takes back part of what nodes with as many neighbours score anyway."""
+        factors = torch.empty_like(scores)
+        for kind, trends in zip(self.kinds, self._trends, strict=True):
+            levels = scores[kind.nodes].log()
+            expected = (trends @ (levels - levels.mean())) @ trends
+            factors[kind.nodes] = expected.clamp_(-1, 1).mul_(-self.config.degree_discount).exp_()
+        return factors
+
+
+def _quadratics(values: Tensor) -> Tensor:
+    """Orthonormal rows that span the centred values and their squares, as far as these vary."""
+    powers = torch.stack([values, values.square()]).double()
+    powers -= powers.mean(1, keepdim=True)
+    sizes, axes = torch.linalg.eigh(powers @ powers.T)
+    return ((axes / (sizes + 1e-6 * len(values)).sqrt()).T @ powers).float()
