@@ -44,7 +44,8 @@ class Ensemble:
 
     def score(self, context: Context) -> Fused:
         """Score every node against the normal examples in `context`."""
-        tails, evidence = self.tails(context), {}
+        tails = self.tails(context)
+        evidence: dict[str, Tensor] = {}
         for name, weight in self.weights.items():
             source = self.signals[name].source
             evidence[source] = weight * tails[name] + evidence.get(source, 0)

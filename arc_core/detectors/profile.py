@@ -86,8 +86,9 @@ class Profile:
 
     @cached_property
     def column_smoothness(self) -> pd.Series:
-        """Eq. 2 for the named features that vary, as the detectors scale them, least smooth first."""
+        """Use `inspection.features.column_smoothness`."""
         values = torch.from_numpy(self.features.matrix).to(self.device)
-        names = [feature.name for feature in self.features.named]
-        scores = pd.Series(smoothness(values, self.adjacency).cpu().numpy(), names)
+        scores = pd.Series(
+            smoothness(values, self.adjacency).cpu().numpy(), [f.name for f in self.features.named]
+        )
         return scores[values.any(0).cpu().numpy()].sort_values()

@@ -31,6 +31,7 @@ class Reason:
     column: str | None  # the analyst's column behind the feature
     view: str
     strength: float  # roughly, in standard deviations
+    nodes: tuple[str, ...] = ()  # the other nodes that the text names
 
 
 @dataclass(frozen=True)

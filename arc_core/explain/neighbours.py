@@ -82,14 +82,9 @@ def marked_neighbours(grounds: Grounds, position: int) -> Reason | None:
     around = graph.neighbours(position)
     if "verdicts" not in grounds.evidence or not len(known := np.intersect1d(around, grounds.anomalous)):
         return None
-    names = ", ".join(graph.ids[known[:NAMED_AT_MOST]])
-    more = f" and {len(known) - NAMED_AT_MOST:,} more" if len(known) > NAMED_AT_MOST else ""
-    text = f"Neighbours marked anomalous: {len(known):,} of {len(around):,} ({names}{more})."
+    named = tuple(graph.ids[known[:NAMED_AT_MOST]])
+    more = f" and {len(known) - len(named):,} more" if len(known) > len(named) else ""
+    text = f"Neighbours marked anomalous: {len(known):,} of {len(around):,} ({', '.join(named)}{more})."
     chance = min(1, len(grounds.anomalous) / graph.num_nodes * len(around) / len(known))
-    return Reason(
-        text,
-        "neighbours marked anomalous",
-        None,
-        "verdicts",
-        0.7 * float(np.sqrt(-2 * len(known) * np.log(chance))),
-    )
+    strength = 0.7 * float(np.sqrt(-2 * len(known) * np.log(chance)))
+    return Reason(text, "neighbours marked anomalous", None, "verdicts", strength, named)

@@ -38,9 +38,9 @@ def explain_nodes(grounds: Grounds, positions: np.ndarray, limit: int) -> list[E
     return [found[position] for position in positions.tolist()]
 
 
-def explain(result: Any, positions: np.ndarray) -> list[Explanation]:
+def explain(result: Any, positions: np.ndarray, limit: int) -> list[Explanation]:
     """Use `Result.explanations`."""
-    return result.explanations(result.graph.ids[positions])
+    return result.explanations(result.graph.ids[positions], limit)
 
 
 def _explain_kind(grounds: Grounds, kind: Kind, positions: np.ndarray, limit: int) -> list[Explanation]:

@@ -10,23 +10,24 @@ import numpy as np
 import pytest
 
 from arc_core import ARC, ARCPlus
-from arc_core.cases.samples import SAMPLES
+from arc_core.cases.samples import GRAPH_SAMPLES
 from arc_core.detectors import make_detector
 from arc_core.inspection.trials import draw_marks
 from arc_core.io import read_labelled
-from arc_core.research.evaluation.report import GROUPS, evaluate
+from arc_core.research.evaluation.measure import evaluate
+from arc_core.research.evaluation.tables import GROUPS
 
 STORED = Path(__file__).with_name("stored_predictions.json")
 
 
 def predict(method, sample):
-    graph, labels = read_labelled(SAMPLES[sample].edges.parent)
+    graph, labels = read_labelled(GRAPH_SAMPLES[sample].edges.parent)
     scores = make_detector(method, device="cpu").fit(graph).score(*draw_marks(labels, 10, 0, seed=0)).scores
     return scores.sort_index().iloc[::60].round(4).to_dict()
 
 
 @pytest.mark.parametrize("method", ["arc", "arc+"])
-@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("sample", GRAPH_SAMPLES)
 def test_predictions_are_as_stored(method, sample):
     assert predict(method, sample) == pytest.approx(json.loads(STORED.read_text())[method][sample], rel=0.01)
 
@@ -84,5 +85,7 @@ def test_the_automatic_cut_spares_clean_graphs_and_finds_injected_anomalies(shar
 
 
 if __name__ == "__main__":
-    stored = {method: {sample: predict(method, sample) for sample in SAMPLES} for method in ("arc", "arc+")}
+    stored = {
+        method: {sample: predict(method, sample) for sample in GRAPH_SAMPLES} for method in ("arc", "arc+")
+    }
     STORED.write_text(json.dumps(stored, indent=1) + "\n")

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from arc_core import ARC, ARCPlus
-from arc_core.graph import Role, Table
+from arc_core.graph import Table
 from arc_core.research.synthetic import FAMILIES
 from tests.graphs import graph_of
 
@@ -98,10 +98,10 @@ def test_a_reason_gives_the_real_values(detector):
 
 
 def test_links_to_known_anomalies_are_named():
-    graph = FAMILIES["network"](500, anomaly_share=0).graph
+    graph = FAMILIES["payments"](500, anomaly_share=0).graph
     node = np.flatnonzero(graph.degrees == 3)[0]
     known = graph.ids[graph.neighbours(node)[:2]]
-    column = graph.nodes.columns(Role.NUMBER)[0]
-    result = ARCPlus().fit(with_cell(graph, node, column, 1e7)).score(anomalous=known)
+    result = ARCPlus().fit(with_cell(graph, node, "balance", 1e7)).score(anomalous=known)
     explanation = result.explain(graph.ids[node])
     assert f"Neighbours marked anomalous: 2 of 3 ({known[0]}, {known[1]})." in str(explanation)
+    assert [reason.nodes for reason in explanation.reasons if reason.nodes] == [tuple(known)]

@@ -6,7 +6,7 @@ import pytest
 from scipy.io import savemat
 
 from arc_core.cli import main
-from arc_core.research.evaluation.report import evaluate
+from arc_core.research.evaluation.measure import evaluate
 from arc_core.research.reproduction import published
 from arc_core.research.reproduction.experiments import Experiments, find_graphs
 from arc_core.research.reproduction.report import beside, paragraphs
