@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint benchmark
+.PHONY: run test quick lint benchmark
 
 run: .venv/app-installed
 	$(BIN)/arc-gad app
 
 test: .venv/tools-installed
 	$(BIN)/pytest
+
+# Lists the tests that have outgrown it. Mark those `slow`.
+quick: .venv/tools-installed
+	$(BIN)/pytest -m quick --durations=10 --durations-min=1
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check .

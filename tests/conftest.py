@@ -4,9 +4,27 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import is_hypothesis_test
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+TESTS = Path(__file__).resolve().parent
+SHARED = TESTS.parents[1] / "shared"
 CAN_SWITCH_USER = sys.platform == "linux" and os.geteuid() == 0
+SLOW_MARKERS = {"slow", "browser", "gpu", "shared"}
+SLOW_PLACES = {"research", "ui", "test_wheel.py"}
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes over a second, so `make quick` leaves it out")
+    config.addinivalue_line("markers", "quick: covers the main job, so `make quick` runs it even if slow")
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` chooses
+def pytest_collection_modifyitems(items):
+    """A new test is part of `make quick` unless it is of a slow kind."""
+    for item in items:
+        slow = SLOW_MARKERS & {marker.name for marker in item.iter_markers()} or is_hypothesis_test(item.obj)
+        if not slow and item.path.relative_to(TESTS).parts[0] not in SLOW_PLACES:
+            item.add_marker("quick")
 
 
 def pytest_runtest_setup(item):

@@ -75,6 +75,7 @@ def test_every_route_answers_the_owner_and_no_other_account(method, path, server
     assert not refused(ask(server, path, method=method))
 
 
+@pytest.mark.quick
 def test_only_the_owner_gets_a_session(server, stranger):
     assert statuses(server) == (200, 101)
     assert statuses(server, user=stranger) == (403, 403)

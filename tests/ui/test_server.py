@@ -1,5 +1,6 @@
 """The start of the server. Sockets are mocked, so nothing is contacted."""
 
+import asyncio
 import os
 import re
 import runpy
@@ -7,13 +8,13 @@ import socket
 import sys
 import tempfile
 import tomllib
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 import streamlit as st
-from anyio.from_thread import start_blocking_portal
 from packaging.requirements import Requirement
 from packaging.version import Version
 from streamlit import cli_util, config, net_util
@@ -56,12 +57,14 @@ def start(network, monkeypatch, tmp_path):
         monkeypatch.setattr(st, "App", lambda script, lifespan, middleware: lifespan(None))
         module, name = discover_asgi_app(APP).import_string.split(":")
         lifespan = runpy.run_path(str(APP), run_name=module)[name]
-        running.enter_context(portal.wrap_async_context_manager(lifespan))
+        thread.submit(loop.run, running.enter_async_context(lifespan)).result()
         return opened
 
-    # Playwright may have an event loop running in this thread.
-    with start_blocking_portal() as portal, ExitStack() as running:
+    loop, running = asyncio.Runner(), AsyncExitStack()
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have an event loop running in this one
         yield started
+        thread.submit(loop.run, running.aclose()).result()
+        thread.submit(loop.close).result()
     assert not list(tmp_path.glob("*.html"))
 
 
