@@ -54,7 +54,7 @@ def start(network, monkeypatch, tmp_path):
         monkeypatch.setattr(server, "keys", Keys())
         monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
         monkeypatch.setattr(st, "get_option", options.__getitem__)
-        monkeypatch.setattr(st, "App", lambda script, lifespan, middleware: lifespan(None))
+        monkeypatch.setattr(st, "App", lambda script, lifespan, **_: lifespan(None))
         module, name = discover_asgi_app(APP).import_string.split(":")
         lifespan = runpy.run_path(str(APP), run_name=module)[name]
         thread.submit(loop.run, running.enter_async_context(lifespan)).result()
