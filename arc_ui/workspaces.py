@@ -1,6 +1,7 @@
 """The cases that this server holds in memory. All tabs share them."""
 
 import gc
+from collections.abc import Callable
 from threading import RLock
 
 from arc_core.cases import Case, Workspace
@@ -17,12 +18,19 @@ def held(case: Case) -> Workspace | None:
     """The workspace, if it is in memory and no other server has changed its data."""
     with _lock:
         workspace = _open.get(case)
-        return hold(workspace) if workspace and workspace.data.version == case.data.version else None
+        current = workspace and workspace.data.version == workspace.case.data.version
+        return hold(workspace) if workspace and current else None
 
 
 def load(case: Case, progress: Progress = silent) -> Workspace:
     with _reading:  # a refresh during a long read waits for that read
         return held(case) or hold(Workspace.open(case, progress))
+
+
+def made_by(work: Callable[[Progress], Workspace], progress: Progress) -> Workspace:
+    """Hold what `work` makes. A tab that finds the data changed waits for it, and does not read it again."""
+    with _reading:
+        return hold(work(progress))
 
 
 def hold(workspace: Workspace) -> Workspace:

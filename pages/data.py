@@ -1,11 +1,13 @@
 import streamlit as st
 
+from arc_ui.data.errors_in_view import keep_errors_in_view
 from arc_ui.data.intake import new_case
 from arc_ui.data.library import samples, saved
 from arc_ui.data.report import report
 from arc_ui.session import open_workspace
 
 with st.container(key="status"):
+    keep_errors_in_view()
     open_workspace()
 
 st.title("ARC Workbench", anchor=False)

@@ -7,7 +7,7 @@ import json
 import sqlite3
 import zipfile
 import zlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from arc_core.cases import storage
@@ -34,8 +34,8 @@ _UNREADABLE = (
 Tables = dict[str, list[Any]]
 
 
-def export_case(case: Case) -> bytes:
-    """The content of a case file."""
+def export_case(case: Case, **settings: Any) -> bytes:
+    """The content of a case file. `settings` replace the saved ones, in the file only."""
     packed = io.BytesIO()
     with storage.exclusively(case.folder / "data.lock"):  # or a change could remove a file that is listed
         with storage.transaction(case.database) as database:
@@ -43,7 +43,7 @@ def export_case(case: Case) -> bytes:
             manifest = {
                 "format": _FORMAT,
                 "version": FORMAT_VERSION,
-                "settings": asdict(read_settings(database)),
+                "settings": asdict(replace(read_settings(database), **settings)),
                 "tables": {name: database.execute(f"SELECT * FROM {name}").fetchall() for name in _TABLES},
             }
         with (

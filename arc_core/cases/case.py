@@ -6,7 +6,7 @@ import re
 import secrets
 import shutil
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -17,8 +17,8 @@ from weakref import WeakValueDictionary
 from arc_core.cases import storage
 from arc_core.cases.data import Data, read_data, write_data
 from arc_core.cases.files import Source, keep, keep_only
-from arc_core.cases.identities import subjects_named
-from arc_core.cases.log import NOTE, REDO, ROW, UNDO, VERDICT, Log, State, Subject, Verdict, append
+from arc_core.cases.identities import means_the_same, subjects_named
+from arc_core.cases.log import NOTE, REDO, ROW, UNDO, VERDICT, Log, Moved, State, Subject, Verdict, append
 from arc_core.cases.settings import Settings, read_settings, write_settings
 from arc_core.cases.storage import OutdatedError
 from arc_core.cases.verdicts import Verdicts
@@ -27,6 +27,8 @@ from arc_core.graph import Graph
 
 CASE_ID = re.compile(r"[0-9a-f]{16}")
 _DATA_CHANGED = "The case's data was changed elsewhere meanwhile, so this was not done. Check it and repeat."
+
+Carry = Callable[[sqlite3.Connection], Moved]
 
 _graphs: WeakValueDictionary[tuple[Path, int], Graph] = WeakValueDictionary()  # by folder and version
 
@@ -41,6 +43,7 @@ class Case:
         self.folder = storage.cases_folder() / case_id
         self.database = self.folder / "case.sqlite"
         self._seen: Data | None = None
+        self._data: Data | None = None
         self._known: tuple[Data, Log, Verdicts] | None = None
 
     def __eq__(self, other: object) -> bool:
@@ -94,7 +97,8 @@ class Case:
     @property
     def data(self) -> Data:
         with storage.transaction(self.database) as database:
-            return read_data(database, self.folder)
+            data = self._data = read_data(database, self.folder, self._data)
+        return data
 
     @contextmanager
     def trying(
@@ -117,10 +121,15 @@ class Case:
                 with suppress(WorkbenchError, OSError):  # what is left goes with the next change
                     keep_only([path for _, path in self.data.paths], self.folder / "data")
 
-    def commit(self, data: Data, action: str, reason: str, **settings: Any) -> None:
-        """Within `trying`: put the data in force, log that, and change these settings, all at once."""
+    def commit(
+        self, data: Data, action: str, reason: str, carry: Carry | None = None, **settings: Any
+    ) -> None:
+        """Within `trying`: put the data in force, log that, and change these settings, all at once.
+
+        `carry` takes the log's subjects over to the new data. No verdict can come in between.
+        """
         with storage.transaction(self.database, write=True) as database:
-            write_data(database, self.folder, data)
+            write_data(database, self.folder, replace(data, moved=carry(database) if carry else {}))
             write_settings(database, replace(read_settings(database), **settings))
             append(database, action, data.version, reason=reason)
 
@@ -175,6 +184,8 @@ class Case:
         with storage.transaction(self.database, write=True) as database:
             data, log, _ = self._read(database)
             seen, entries = self._seen or data, []
+            if not all(means_the_same(subject, seen, data) for subject in changes):
+                raise OutdatedError(_DATA_CHANGED)
             for subject, fields in changes.items():
                 before, standing = log.state(subject), log.standing.get(subject)
                 # The same verdict on later data says something new.
@@ -220,10 +231,9 @@ class Case:
         return named + [Subject(ROW, "", str(row)) for row in rows]
 
     def _read(self, database: sqlite3.Connection) -> tuple[Data, Log, Verdicts]:
-        data, known = read_data(database, self.folder), self._known
-        if known is None or known[0] != data:
-            known = None
-        log = (known[1] if known else Log()).caught_up(database)
+        known = self._known
+        data = read_data(database, self.folder, known[0] if known else None)
+        log = (known[1] if known and known[0] is data else Log(data.moved)).caught_up(database)
         if known is None or log is not known[1]:
             known = self._known = data, log, Verdicts(log, data.shown)
         return known

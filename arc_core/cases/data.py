@@ -13,9 +13,9 @@ from typing import Any
 import pandas as pd
 
 from arc_core.cases.files import Files
-from arc_core.cases.log import NODE, Subject
-from arc_core.cases.naming import reading_options
-from arc_core.cases.storage import DamagedError, parsing
+from arc_core.cases.log import NODE, Moved, Subject
+from arc_core.cases.naming import EDGE_NAMES, NODE_NAMES, reading_options
+from arc_core.cases.storage import DamagedError, parsing, texts
 from arc_core.graph import Graph
 from arc_core.io import ReadOptions, read_graph
 from arc_core.progress import Progress, silent
@@ -33,6 +33,7 @@ class Data:
     prefixed: bool = False
     rows: int | None = None
     until: str | float | None = None  # the latest time among the rows, which is what a verdict covers
+    moved: Moved = field(default_factory=dict)
 
     @property
     def files(self) -> Files:
@@ -70,24 +71,33 @@ class Data:
         return None if kind is None else Subject(NODE, kind, node[len(kind) + 1 :])
 
 
-def read_data(database: sqlite3.Connection, folder: Path, version: int | None = None) -> Data:
-    """That version, or else the one in force."""
-    query = "SELECT * FROM versions WHERE version = coalesce(?, (SELECT max(version) FROM versions))"
-    if not (row := database.execute(query, [version]).fetchone()):
+def read_data(database: sqlite3.Connection, folder: Path, known: Data | None = None) -> Data:
+    """The version in force. A version never changes, so that is `known` again if it has its number."""
+    (version,) = database.execute("SELECT max(version) FROM versions").fetchone()
+    if version is None:
         raise DamagedError("its data was never saved in full")
+    if known and known.version == version:
+        return known
+    period, text = database.execute(
+        "SELECT period, data FROM versions WHERE version = ?", [version]
+    ).fetchone()
     with parsing("list of files"):
-        saved = json.loads(row[2])
+        saved = json.loads(text)
         if not all(_KEPT_FILE.fullmatch(path) for _, path in saved["paths"]):
             raise ValueError("it names a file outside the case")
         ReadOptions(**reading_options(saved["options"]))
         saved["paths"] = [(part, folder / path) for part, path in saved["paths"]]
-        data = Data(**saved, version=row[0], period=int(row[1]))
+        saved["moved"] = {(on, Subject(*old)): Subject(*new) for (on, old), new in saved.get("moved", [])}
+        data = Data(**saved, version=version, period=int(period))
         if not data.files.edges:
             raise ValueError("it has no edge file")
+        names = [name for key in (EDGE_NAMES, NODE_NAMES) for name in data.options.get(key, {}).values()]
+        texts(*data.kinds, *names, *(part for subject in data.moved.values() for part in subject))
         return data
 
 
 def write_data(database: sqlite3.Connection, folder: Path, data: Data) -> None:
-    saved = vars(data) | {"paths": [(part, path.relative_to(folder).as_posix()) for part, path in data.paths]}
+    paths = [(part, path.relative_to(folder).as_posix()) for part, path in data.paths]
+    saved = vars(data) | {"paths": paths, "moved": list(data.moved.items())}
     row = saved.pop("version"), saved.pop("period"), json.dumps(saved)
-    database.execute("REPLACE INTO versions VALUES (?, ?, ?)", row)
+    database.execute("INSERT INTO versions VALUES (?, ?, ?)", row)

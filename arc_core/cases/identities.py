@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from arc_core.cases.data import Data
-from arc_core.cases.log import NODE, Subject
+from arc_core.cases.log import NODE, ROW, Moved, Subject
 from arc_core.graph import NOBODY, Graph
 
 
@@ -28,3 +28,82 @@ def subjects_named(
         written if position == NOBODY and written else Subject(NODE, *identity)
         for position, identity, written in zip(found, graph.identities(found), plain, strict=True)
     ]
+
+
+def means_the_same(subject: Subject, then: Data, now: Data) -> bool:
+    """Whether a subject that was seen on earlier data can be saved as it is. A correction can rename it."""
+    if subject.about == ROW:
+        return now.version - then.version == now.period - then.period
+    return subject.about != NODE or subject.kind in (now.kinds or [""])
+
+
+def carried(saved: list[tuple[int, Subject]], moved: Moved, old: Graph, new: Graph, same_rows: bool) -> Moved:
+    """Where the saved subjects are in the `new` graph, if another reading has renamed kinds or rows.
+
+    Args:
+        saved: As `saved_subjects` gives them.
+        moved: Where they are in the `old` graph.
+        same_rows: Both graphs hold the same rows of the same files.
+    """
+    kinds = _kinds(new)
+    # A node whose saved kind exists needs no detour, so a correction that is taken back loses nothing.
+    nodes = {
+        key: moved.get(key, key[1]) for key in saved if key[1].about == NODE and key[1].kind not in kinds
+    }
+    rows = {key: moved.get(key, key[1]) for key in saved if key[1].about == ROW}
+    places = dict(zip(nodes, _nodes_in(list(nodes.values()), old, new), strict=True)) | rows
+    if rows and same_rows:
+        found = old.row_ids.get_indexer([row.id for row in rows.values()])
+        renamed = zip(rows, found, new.row_ids[found], strict=True)
+        places |= {key: Subject(ROW, "", row) for key, position, row in renamed if position >= 0}
+    return {key: subject for key, subject in places.items() if subject != key[1]}
+
+
+def shown_in(nodes: list[str], old: Graph, new: Graph) -> list[str]:
+    """The ids that the `new` graph shows for these nodes of the `old` one. Absent ones stay as they are."""
+    found = old.find(nodes)
+    known = np.flatnonzero(found != NOBODY)
+    subjects = [Subject(NODE, *identity) for identity in old.identities(found[known])]
+    places, shown = locate(new, _nodes_in(subjects, old, new)), np.array(nodes, object)
+    shown[known[places != NOBODY]] = new.ids[places[places != NOBODY]]
+    return shown.tolist()
+
+
+def _nodes_in(nodes: list[Subject], old: Graph, new: Graph) -> list[Subject]:
+    """A kind that is gone passes to the one that has its parties; of several, to the one with the id."""
+    kinds, result = _kinds(new), list(nodes)
+    for kind in {node.kind for node in nodes} - set(kinds):
+        heirs = _heirs(kind, old, new)
+        places = [place for place, node in enumerate(nodes) if node.kind == kind]
+        present = [new.locate((heir, nodes[place].id) for place in places) != NOBODY for heir in heirs]
+        for place, *found in zip(places, *present, strict=True):
+            fitting = (
+                heirs if len(heirs) == 1 else [heir for heir, has in zip(heirs, found, strict=True) if has]
+            )
+            if len(fitting) == 1:
+                result[place] = nodes[place]._replace(kind=fitting[0])
+    return result
+
+
+def _heirs(kind: str, old: Graph, new: Graph) -> list[str]:
+    """A party keeps its name, or else its end of the main relation where the columns were renamed."""
+    columns = {*new.parties, *new.rows.roles}
+    ends = {
+        was: now for was, now in zip(old.relations[0], new.relations[0], strict=True) if was not in columns
+    }
+    parties = [ends.get(party, party) for party in old.parties if kind in ("", _kind_of(old, party))]
+    return sorted({_kind_of(new, party) for party in parties if party in new.parties})
+
+
+def _kind_of(graph: Graph, party: str) -> str:
+    return "" if graph.kinds is None else graph.kinds[graph.parties[party].max()]
+
+
+def _kinds(graph: Graph) -> list[str]:
+    return [""] if graph.kinds is None else list(graph.kinds.categories)
+
+
+def locate(graph: Graph, nodes: Sequence[Subject]) -> np.ndarray:
+    """Unlike `Graph.locate`, it never takes a node for one of another kind that has the same id."""
+    kinds = _kinds(graph)
+    return np.where([node.kind in kinds for node in nodes], graph.locate(node[1:] for node in nodes), NOBODY)

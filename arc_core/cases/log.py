@@ -13,15 +13,15 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
-from arc_core.cases.storage import parsing
+from arc_core.cases.storage import parsing, texts
 
 NODE, ROW = "node", "row"
 VERDICT, NOTE, UNDO, REDO = "verdict", "note", "undo", "redo"
 
 _STEPS = """SELECT step, time, author, action, reason, version, period, reviewed, reverts
     FROM steps LEFT JOIN versions USING (version) WHERE step > ? ORDER BY step"""
-_ENTRIES = """SELECT step, about, coalesce(kind, ''), id, verdict, note, detail
-    FROM entries WHERE step > ? ORDER BY step, rowid"""
+_ENTRIES = """SELECT step, version, about, kind, id, verdict, note, detail
+    FROM entries JOIN steps USING (step) WHERE step > ? ORDER BY step, entries.rowid"""
 
 
 class Verdict(StrEnum):
@@ -38,6 +38,10 @@ class Subject(NamedTuple):
     about: str
     kind: str  # of a node, where there are several
     id: str
+
+
+# What the present data calls the subjects that were saved, on some version, under another identity.
+Moved = Mapping[tuple[int, Subject], Subject]
 
 
 class State(NamedTuple):
@@ -76,7 +80,7 @@ class Change(NamedTuple):
 class Log:
     """The steps, and what follows from them. A longer log is made from a shorter one and the new steps."""
 
-    moved: Mapping[Subject, Subject] = field(default_factory=dict)  # nodes whose kind the data has renamed
+    moved: Moved = field(default_factory=dict)
     steps: tuple[Step, ...] = ()
     standing: Mapping[Subject, Standing] = field(default_factory=dict)
     done: tuple[Change, ...] = ()  # the last is the next to be undone
@@ -93,13 +97,13 @@ class Log:
 
     def _read(self, database: sqlite3.Connection, last: int) -> list[Step]:
         entries: dict[int, dict[Subject, State]] = defaultdict(dict)
-        for number, about, kind, name, verdict, note, detail in database.execute(_ENTRIES, [last]):
-            subject = Subject(*_texts(about, kind, name))
-            state = State(Verdict(verdict).value, *_texts(note, detail))
-            entries[number][self.moved.get(subject, subject)] = state
+        for number, version, about, kind, name, verdict, note, detail in database.execute(_ENTRIES, [last]):
+            subject = Subject(*texts(about, kind, name))
+            state = State(Verdict(verdict).value, *texts(note, detail))
+            entries[number][self.moved.get((version, subject), subject)] = state
         return [
             Step._make(
-                (number, _utc(time), *_texts(*words), version, int(period), bool(seen), old, entries[number])
+                (number, _utc(time), *texts(*words), version, int(period), bool(seen), old, entries[number])
             )
             for number, time, *words, version, period, seen, old in database.execute(_STEPS, [last])
         ]
@@ -119,6 +123,12 @@ class Log:
             target.append(Change(original, {subject: standing.pop(subject, None) for subject in left}))
             standing.update((subject, now) for subject, now in left.items() if now)
         return Log(self.moved, self.steps + tuple(steps), standing, tuple(done), tuple(undone))
+
+
+def saved_subjects(database: sqlite3.Connection) -> list[tuple[int, Subject]]:
+    """Each subject as it was saved, after the version of the data that it was saved on."""
+    rows = database.execute("SELECT DISTINCT version, about, kind, id FROM entries JOIN steps USING (step)")
+    return [(version, Subject(*subject)) for version, *subject in rows]
 
 
 def append(
@@ -151,11 +161,6 @@ def _author() -> str:
     with suppress(KeyError, OSError):  # an account may have no name
         return os.environ.get("ARC_GAD_AUTHOR") or getpass.getuser()
     return ""
-
-
-def _texts(*values: str) -> tuple[str, ...]:
-    "".join(values)  # raises unless all are text
-    return values
 
 
 def _utc(time: str) -> datetime:

@@ -32,7 +32,7 @@ _TO_FORMAT_2 = [
     """CREATE TABLE entries (
         step INTEGER NOT NULL,
         about TEXT NOT NULL,
-        kind TEXT,  -- NULL beside an id as format 1 showed it, until the case's graph has been read
+        kind TEXT NOT NULL,  -- '?' beside an id as format 1 showed it, until the case's graph has been read
         id TEXT NOT NULL,
         verdict TEXT NOT NULL,
         note TEXT NOT NULL,
@@ -48,7 +48,7 @@ _TO_FORMAT_2 = [
         )
         SELECT step, time, '', CASE WHEN max(judged) THEN 'verdict' ELSE 'note' END, '', 1, reviewed, NULL
         FROM old_steps JOIN changes USING (step) GROUP BY step""",
-    "INSERT INTO entries SELECT step, 'node', NULL, node, verdict, note, '' FROM old_entries ORDER BY rowid",
+    "INSERT INTO entries SELECT step, 'node', '?', node, verdict, note, '' FROM old_entries ORDER BY rowid",
     "DROP TABLE old_steps",
     "DROP TABLE old_entries",
     *(
@@ -58,7 +58,7 @@ _TO_FORMAT_2 = [
             ("delete", "steps", ""),
             ("update", "steps", ""),
             ("delete", "entries", ""),
-            ("update", "entries", "WHEN old.kind IS NOT NULL"),
+            ("update", "entries", "WHEN old.kind != '?'"),
         ]
     ),
 ]

@@ -30,8 +30,16 @@ def renamed(graph: Graph, options: dict[str, Any]) -> Graph:
     return replace(graph, rows=_renamed(graph.rows, edges), nodes=_renamed(graph.nodes, nodes), **columns)
 
 
+def called(column: str, old: dict[str, str], new: dict[str, str]) -> str:
+    """What the names `new` call the column that the names `old` call so."""
+    in_file = next((in_file for in_file, name in old.items() if name == column), column)
+    return new.get(in_file, in_file)
+
+
 def _renamed(table: Table, names: dict[str, str]) -> Table:
     frame = table.frame.rename(columns=names)
     if len(twice := frame.columns[frame.columns.duplicated()]):
         raise InputError(f"Two columns would be called {twice[0]!r}. Give each a name of its own.")
-    return Table(frame, {names.get(name, name): role for name, role in table.roles.items()})
+    return replace(
+        table, frame=frame, roles={names.get(name, name): role for name, role in table.roles.items()}
+    )

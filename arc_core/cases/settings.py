@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import reprlib
 import sqlite3
 from dataclasses import asdict, dataclass, field
 from types import UnionType
@@ -13,7 +14,14 @@ from arc_core.detectors import DETECTORS
 from arc_core.errors import InputError
 
 ARC_PLUS, LP_GAD = "arc+", "lp-gad"
-LP_GAD_ARGUMENTS = ("hops", "alpha", "temperature", "epochs")
+LP_GAD_ARGUMENTS: dict[str, tuple[float, float]] = {  # the least and the most
+    "hops": (1, 10),
+    "alpha": (0.0, 1.0),
+    "temperature": (0.01, 10.0),
+    "epochs": (1, 100_000),
+}
+LONGEST_NAME = 1000
+_CUTS: dict[str, tuple[float, float]] = {"top": (0, 10**12), "share": (0.0, 1.0), "above": (-1e300, 1e300)}
 
 
 @dataclass(frozen=True)
@@ -25,9 +33,9 @@ class Cut:
     above: float | None = None
 
     def __post_init__(self) -> None:
-        given = list(self.keywords.values())
-        if len(given) > 1 or not all(isinstance(value, int | float) for value in given):
+        if len(self.keywords) > 1:
             raise InputError("A cut is one number: a count, a share or a score.")
+        _check_numbers("A cut", self.keywords, _CUTS)
 
     @property
     def keywords(self) -> dict[str, Any]:
@@ -58,18 +66,46 @@ class Settings:
     def __post_init__(self) -> None:
         if isinstance(self.cut, dict):
             object.__setattr__(self, "cut", Cut(**self.cut))
-        for name, annotation in get_type_hints(Settings).items():  # a case file may hold anything
+        for name, annotation in _TYPES.items():  # a case file may hold anything
             options = get_args(annotation) if isinstance(annotation, UnionType) else [annotation]
             if not isinstance(getattr(self, name), tuple(get_origin(each) or each for each in options)):
                 raise InputError(f"The setting {name} cannot be {getattr(self, name)!r}.")
-        for arguments in [self.lp_gad, *([self.trained_on["arguments"]] if self.trained_on else [])]:
-            if not all(
-                name in LP_GAD_ARGUMENTS and isinstance(value, int | float)
-                for name, value in arguments.items()
-            ):
-                raise InputError(f"LP-GAD takes a number for each of: {', '.join(LP_GAD_ARGUMENTS)}.")
+        run = self.trained_on or {}
+        for arguments in (self.lp_gad, run.get("arguments", {})):
+            _check_numbers("LP-GAD", arguments, LP_GAD_ARGUMENTS)
+        marks = {name: ids for name, ids in run.items() if name != "arguments"}
+        for name, sound in [
+            ("trained_on", not run or {"arguments", "normal", "anomalous"} <= set(run)),
+            ("trained_on", all(map(_are_ids, marks.values()))),
+            ("flagged_before", _are_ids(self.flagged_before or [])),
+            ("label_end", self.label_end in (None, "source", "target", "both")),
+            ("name", len(self.name) <= LONGEST_NAME),
+        ]:
+            if not sound:
+                raise InputError(f"The setting {name} cannot be {reprlib.repr(getattr(self, name))}.")
         if self.detector not in DETECTORS:
             raise InputError(f"There is no detector {self.detector!r}. Choose from: {', '.join(DETECTORS)}.")
+
+
+_TYPES = get_type_hints(Settings)
+
+
+def _check_numbers(owner: str, given: dict[str, Any], limits: dict[str, tuple[float, float]]) -> None:
+    for name, value in given.items():
+        if name not in limits:
+            raise InputError(f"{owner} has no {name!r}. Choose from: {', '.join(limits)}.")
+        least, most = limits[name]
+        whole = isinstance(least, int)
+        if isinstance(value, bool) or not isinstance(value, int if whole else int | float):
+            raise InputError(f"{owner}'s {name} cannot be {value!r}. Give a {'whole ' * whole}number.")
+        if not least <= value <= most:
+            raise InputError(
+                f"{owner}'s {name} cannot be {value!r}. Give a number from {least:,} to {most:,}."
+            )
+
+
+def _are_ids(ids: object) -> bool:
+    return isinstance(ids, list) and all(isinstance(each, str) for each in ids)
 
 
 def read_settings(database: sqlite3.Connection) -> Settings:

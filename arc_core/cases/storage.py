@@ -123,6 +123,12 @@ def parsing(what: str) -> Iterator[None]:
         raise DamagedError(f"its {what} cannot be read ({str(error).rstrip('.')})") from error
 
 
+def texts(*values: str) -> tuple[str, ...]:
+    """For `parsing`: a TypeError unless all are text."""
+    "".join(values)
+    return values
+
+
 @contextmanager
 def explained_failures() -> Iterator[None]:
     full = (

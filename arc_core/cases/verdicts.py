@@ -8,6 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
+from arc_core.cases.identities import locate
 from arc_core.cases.log import NODE, ROW, Log, Step, Subject, Verdict
 from arc_core.graph import Graph
 
@@ -153,5 +154,5 @@ def _ids_in(graph: Graph, about: str, subjects: Sequence[Subject]) -> pd.Index:
     if about == ROW:
         ids, found = graph.row_ids, graph.row_ids.get_indexer([subject.id for subject in subjects])
     else:
-        ids, found = graph.ids, graph.locate(subject[1:] for subject in subjects)
+        ids, found = graph.ids, locate(graph, subjects)
     return ids.take(found, allow_fill=True, fill_value=np.nan)

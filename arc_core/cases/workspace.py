@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from arc_core.cases import storage
@@ -12,10 +13,12 @@ from arc_core.cases.dataset import Dataset
 from arc_core.cases.files import Files, verify
 from arc_core.cases.library import untouched_case
 from arc_core.cases.picture import scene_of
+from arc_core.cases.revision import Revision
 from arc_core.cases.samples import Sample
 from arc_core.cases.scorer import Scorer
 from arc_core.cases.settings import Settings, write_settings
 from arc_core.cases.snapshot import Snapshot
+from arc_core.errors import WorkbenchError
 from arc_core.progress import Progress, Step, silent
 
 
@@ -55,28 +58,54 @@ class Workspace:
     @classmethod
     def open(cls, case: Case, progress: Progress = silent) -> Workspace:
         progress(Step("Checking the saved files", 0))
-        data = case.data
-        for _, path in data.paths:
-            verify(path)
-        return cls(case, Dataset(data, progress))
+        _ = case.settings, case.verdicts  # any damage shows now, and not on each page
+        while True:
+            data = case.data
+            try:
+                for _, path in data.paths:
+                    verify(path)
+                return cls(case, Dataset(data, progress))
+            except WorkbenchError:
+                if case.data.version == data.version:  # or else another process has replaced those files
+                    raise
+
+    def add_data(self, added: Files, progress: Progress = silent, **answers: Any) -> Workspace:
+        """As `replace_data`, with further edge files, or another node table or labels, beside the rest."""
+        files = self.data.files
+        joined = Files(files.edges + added.edges, added.nodes or files.nodes, added.labels or files.labels)
+        return self.replace_data(joined, progress, **answers)
+
+    def replace_data(self, files: Files, progress: Progress = silent, **answers: Any) -> Workspace:
+        """The same case on these files. Any failure, or a change from elsewhere, leaves it as it was.
+
+        New edge files begin a period: a date limit ends, and what they bring to the flags will stand out.
+        `answers` are keywords of `read_graph`, for what the new files leave in doubt.
+        """
+        return self._revised(Revision(files, answers), progress)
+
+    def correct(self, changes: dict[str, Any], progress: Progress = silent) -> Workspace:
+        """The same files, with some reading options or column names changed; "" lifts a date limit."""
+        return self._revised(Revision(self.data.files, changes), progress)
 
     def reread(self, files: Files, options: dict[str, Any], progress: Progress = silent) -> Workspace:
-        """The same case on other files or reading options. If they cannot be read, the case is unchanged."""
-        progress(Step("Copying the files into the case", 0))
-        with self.case.trying(files.listed(), self.data) as paths:
-            later = Files.of([*paths]).edges != self.data.files.edges
-            dataset = Dataset(Data(paths, options, self.data.version + 1, self.data.period + later), progress)
-            names = ", ".join(path.name for _, path in paths)
-            self.case.commit(dataset.data, "replace", names, trained_on=None, sample=None)
+        """These files, guessing again whatever `options` leave open. The columns keep their names."""
+        return self._revised(Revision(files, options, afresh=True), progress)
+
+    def _revised(self, revision: Revision, progress: Progress) -> Workspace:
+        # Files that are still arriving for a new case are guessed afresh, and nobody has seen its flags.
+        seen = not revision.afresh or self._prepared or self.case.verdicts.undoable
+        dataset = revision.apply(
+            self.case, self.dataset, partial(self._flagged, progress) if seen else None, progress
+        )
+        if dataset is self.dataset:
+            return self
         self.close()
         return Workspace(self.case, dataset)
 
-    def replace_data(self, files: Files, progress: Progress = silent) -> Workspace:
-        """Move on to a newer export, remembering what was flagged so that new flags stand out."""
-        flagged = self.findings(progress).flagged["node"].tolist()
-        successor = self.reread(files, self.data.options, progress)
-        self.case.update(flagged_before=flagged)
-        return successor
+    def _flagged(self, progress: Progress) -> list[str]:
+        snapshot = self.findings(progress)
+        views = [snapshot.at(snapshot.settings.cut, kind) for kind in self.data.kinds] or [snapshot]
+        return sorted({node for view in views for node in view.flagged["node"]})
 
     def close(self) -> None:
         self.scorer.close()

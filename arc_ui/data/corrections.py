@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 import pandas as pd
@@ -19,9 +19,19 @@ _ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb1
 # Changing one of these renames a table's columns, so choices made among the old names lapse.
 _SHAPE = ["header", "separator", "skip_rows", "sheet", "matrix"]
 _NAMED = {
-    "": ["source", "target", "edge_roles", "date_column", EDGE_NAMES],
-    "node_": ["node_id", "node_roles", NODE_NAMES],
+    "": ["source", "target", "edge_roles", "date_column"],
+    "node_": ["node_id", "node_roles"],
 }
+
+
+@dataclass(frozen=True)
+class Correction:
+    changes: dict[str, Any]  # None withdraws an option
+    afresh: bool = False
+
+    def after(self, earlier: dict[str, Any]) -> dict[str, Any]:
+        options = {} if self.afresh else earlier | self.changes
+        return {name: value for name, value in options.items() if value is not None}
 
 
 def preview(table: Preview) -> None:
@@ -36,8 +46,8 @@ def corrections(
     edges: Preview | None,
     nodes: Preview | None,
     graph: Graph | None = None,
-) -> dict[str, Any] | None:
-    """The new keywords for `read_graph`, once the analyst has submitted the form. The rest stay guesses."""
+) -> Correction | None:
+    """What the analyst has changed, once the form is submitted."""
     form = _Form(hashlib.sha256(f"{identity}{given}".encode()).hexdigest()[:12], decided)
     with st.form(form.key, border=False):
         _edge_choices(form, edges)
@@ -47,17 +57,16 @@ def corrections(
             _column_choices(form, graph, given)
         with st.container(horizontal=True):
             submitted = st.form_submit_button("Read again", type="primary")
-            reset = st.form_submit_button("Guess everything again", type="tertiary", disabled=not given)
+            reset = st.form_submit_button("Guess everything again", type="tertiary")
     if not submitted:
-        return {} if reset else None
+        return Correction({}, afresh=True) if reset else None
     lapsed = [
         name
         for prefix, names in _NAMED.items()
         if any(prefix + shape in form.changes for shape in _SHAPE)
         for name in names
     ]
-    options = {name: value for name, value in given.items() if name not in lapsed} | form.changes
-    return {name: value for name, value in options.items() if value is not None}
+    return Correction({name: None for name in lapsed if name in given} | form.changes)
 
 
 class _Form:
@@ -151,9 +160,9 @@ def _column_choices(form: _Form, graph: Graph, given: dict[str, Any]) -> None:
             edited = _edit_columns(f"{form.key} {roles}", title, table, given.get(names, {}))
             if changed := {column: role for column, role, _ in edited if role != table.roles[column]}:
                 form.changes[roles] = given.get(roles, {}) | changed
-            named = {column: name.strip() for column, _, name in edited if name.strip()}
-            if named != given.get(names, {}):
-                form.changes[names] = named or None
+            named = given.get(names, {}) | {column: name.strip() for column, _, name in edited}
+            if (named := {column: name for column, name in named.items() if name}) != given.get(names, {}):
+                form.changes[names] = named
 
 
 def _edit_columns(key: str, title: str, table: Table, names: dict[str, str]) -> list[list[str]]:

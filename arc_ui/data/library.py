@@ -20,8 +20,9 @@ PAGE = 6
 
 def samples() -> None:
     st.subheader("Try a sample", anchor=False)
-    for (name, sample), column in zip(SAMPLES.items(), st.columns(len(SAMPLES)), strict=True):
-        with column, st.container(border=True, height="stretch", vertical_alignment="distribute"):
+    cards = st.grid(3, min_column_width=170)
+    for name, sample in SAMPLES.items():
+        with cards, st.container(border=True, height="stretch", vertical_alignment="distribute"):
             st.markdown(f"**{sample.title}**  \n:gray[{sample.story}]")
             if st.button(f"Open {sample.title.lower()}", width="stretch"):
                 open_sample(name)
@@ -51,11 +52,11 @@ def saved(workspace: Workspace | None) -> None:
 
 def _case_row(case: Case, *, is_open: bool) -> None:
     try:
-        name, judged = case.settings.name, verdict_count(case)
+        name, judged, changed = case.settings.name, verdict_count(case), case.changed
     except WorkbenchError as error:
         st.markdown(f":red-badge[Unreadable] {literal(error)}", width="stretch")
     else:
-        changed = case.changed.astimezone(ZoneInfo(st.context.timezone) if st.context.timezone else None)
+        changed = changed.astimezone(ZoneInfo(st.context.timezone) if st.context.timezone else None)
         facts = f"{counted(judged, 'verdict')} · {changed:%d %b %Y, %H:%M}"
         st.markdown(
             f"**{literal(name)}** {':blue-badge[Open]' * is_open} &nbsp; :gray[{facts}]", width="stretch"

@@ -1,14 +1,13 @@
 """The open case's data: what was read, what was guessed, and what was left out."""
 
-from functools import partial
-
 import streamlit as st
 
 from arc_core.cases import Workspace
-from arc_core.graph import Graph, Role
+from arc_core.graph import NOBODY, Graph, Role
 from arc_core.io import SEPARATORS, Reading
-from arc_ui.data.corrections import corrections, preview
-from arc_ui.data.intake import change, replace_files
+from arc_ui.data.attempt import changed_elsewhere
+from arc_ui.data.changes import date_limit, other_files, other_reading
+from arc_ui.data.corrections import preview
 from arc_ui.data.labels import label_columns
 from arc_ui.shell import page
 from arc_ui.text import counted, literal
@@ -17,10 +16,16 @@ NAMED = 12  # columns of one table
 
 
 def report(workspace: Workspace) -> None:
-    graph, data = workspace.graph, workspace.data
+    graph = workspace.graph
     reading = graph.reading
     assert reading is not None  # a case's graph comes from files
     st.subheader(literal(workspace.case.settings.name), anchor=False)
+    with st.container(key="notice-changed"):
+        if outdated := changed_elsewhere(workspace):
+            st.warning(
+                "The data of this case was changed elsewhere, and is shown as it is now. If you have just "
+                "asked for a correction, or to replace or remove a file, that was not done."
+            )
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             for name, count in [
@@ -29,34 +34,36 @@ def report(workspace: Workspace) -> None:
                 ("Rows read", reading.rows_read),
             ]:
                 st.metric(name, f"{count:,}")
-            with st.popover("Add or replace files"), st.container(width=420, gap="xsmall"):
-                replace_files(workspace)
             if st.button("Explore", type="primary", icon=":material/arrow_forward:", icon_position="right"):
                 st.switch_page(page("explore"))
-        for warning in reading.warnings:
-            st.warning(literal(warning), icon=":material/warning:")
-        st.markdown(
-            "\n".join(
-                f"- {line}"
-                for line in [_guesses(graph, reading), *_uses(graph), *_events(workspace, reading)]
-            )
-        )
-        with st.expander("Correct a guess, name the columns, or limit the dates", icon=":material/tune:"):
-            edges = next(iter(reading.edge_previews), None)
-            options = corrections(
-                f"{data.paths}",
-                data.options,
-                reading.options,
-                edges,
-                reading.node_preview,
-                workspace.dataset.as_read,
-            )
-        if options is not None:
-            change(partial(workspace.reread, data.files, options))
-            st.rerun()
+        st.caption(_links(graph, reading))
+        with st.container():  # so that a warning moves nothing below it, which would close the forms
+            for warning in reading.warnings:
+                st.warning(literal(warning), icon=":material/warning:")
+            lines = [_guesses(graph, reading), *_uses(graph), *_events(workspace, reading)]
+            st.markdown("\n".join(f"- {line}" for line in lines))
+        other_files(workspace, outdated=outdated)
+        other_reading(workspace)
         label_columns(workspace)
         for table in filter(None, [*reading.edge_previews[:1], reading.node_preview]):
             preview(table)
+
+
+def _links(graph: Graph, reading: Reading) -> str:
+    """Why the numbers of rows and of links differ."""
+    text = "A link is a pair of nodes, however many rows name it. Every row counts as activity."
+    if len(graph.relations) > 1:
+        return f"{text} Each row names up to {len(graph.relations)} links."
+    blank = (graph.sources == NOBODY) | (graph.targets == NOBODY)
+    loops, pairs = int(((graph.sources == graph.targets) & ~blank).sum()), graph.arcs.nnz
+    rest = [
+        ("repeating a pair", graph.num_rows - int(blank.sum()) - loops - pairs),
+        ("naming a pair the other way round", pairs - graph.num_edges + reading.rows_read - graph.num_rows),
+        ("from a node to itself", loops),
+        ("with a blank end", int(blank.sum())),
+    ]
+    parts = [f"{count:,} {what}" for what, count in rest if count]
+    return f"{text} Rows that add no link: {', '.join(parts)}." if parts else "Each row is one link."
 
 
 def _guesses(graph: Graph, reading: Reading) -> str:
@@ -91,20 +98,17 @@ def _uses(graph: Graph) -> list[str]:
 
 def _events(workspace: Workspace, reading: Reading) -> list[str]:
     edge_files = [literal(file.name) for file in workspace.data.files.edges]
-    saved = workspace.case.verdicts.table.index
-    absent = int((workspace.graph.ids.get_indexer(saved) < 0).sum())
+    saved = workspace.case.verdicts
+    absent = len(saved.table) - len(saved.within(workspace.graph).table)
     counts = [
-        (
-            "Rows that repeat a pair (merged into one link, and all counted as activity)",
-            reading.repeated_pairs,
-        ),
-        ("Rows that link a node to itself", reading.self_loops),
         *((f"Rows skipped ({literal(reason)})", count) for reason, count in reading.skipped.items()),
         ("Nodes without links", reading.nodes_without_edges),
         ("Nodes without a row in the node table", reading.nodes_without_row),
         ("Verdicts and notes kept for nodes that are not in this data", absent),
     ]
     lines = [f"{what}: **{count:,}**" for what, count in counts if count]
+    if limit := date_limit(workspace.data):
+        lines.insert(0, f"Only the rows {limit} are read")
     if len(edge_files) > 1:
         lines.append(f"{counted(len(edge_files), 'edge file')}, read as one: {', '.join(edge_files)}")
     for reason in dict.fromkeys(each.reason for each in reading.left_out):

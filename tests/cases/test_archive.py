@@ -1,5 +1,6 @@
 import io
 import json
+import math
 import zipfile
 
 import pandas as pd
@@ -64,6 +65,37 @@ def test_a_spoilt_file_is_refused_and_leaves_nothing(case, upload, spoil, messag
     with pytest.raises(WorkbenchError, match=message):
         import_case(upload(spoil(export_case(case)), "march.arccase"))
     assert saved_cases() == [case]
+
+
+RUN = {"normal": ["a"], "anomalous": [], "arguments": {}}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"cut": cut} for cut in [{"top": -1}, {"top": 2.5}, {"top": True}, {"top": 10**30}, {"share": 7}]),
+        *({"cut": {"above": score}} for score in (math.nan, math.inf)),
+        *(
+            {"lp_gad": given}
+            for given in [{"epochs": 10**9}, {"hops": 0}, {"hops": 1.5}, {"alpha": math.nan}]
+        ),
+        {"trained_on": {"arguments": {}}},
+        {"trained_on": RUN | {"normal": 5}},
+        {"trained_on": RUN | {"arguments": {"epochs": 10**9}}},
+        {"flagged_before": [["a"]]},
+        {"label_end": "middle"},
+        {"name": "x" * 10**5},
+    ],
+)
+def test_absurd_settings_are_refused(case, upload, settings):
+    with pytest.raises(WorkbenchError, match="cannot be"):
+        import_case(upload(rewritten(export_case(case), {"settings": settings})))
+    assert saved_cases() == [case]
+
+
+def test_settings_given_to_the_export_reach_only_the_file(case, upload):
+    moved = import_case(upload(export_case(case, cut=Cut(top=3), trained_on=RUN)))
+    assert (moved.settings.cut, moved.settings.trained_on, case.settings.cut) == (Cut(top=3), RUN, Cut())
 
 
 def test_a_file_name_cannot_lead_out_of_the_case(workspace, upload):

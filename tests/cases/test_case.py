@@ -1,5 +1,6 @@
 import errno
 import os
+import random
 import sqlite3
 import stat
 import subprocess
@@ -7,12 +8,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from pathlib import PureWindowsPath
 
 import pytest
 
 from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace, saved_cases
 from arc_core.cases.files import files_at
-from arc_core.cases.storage import CaseError
+from arc_core.cases.library import verdict_count
+from arc_core.cases.storage import CaseError, address
 from arc_core.errors import InputError
 
 NORMAL, ANOMALOUS, DISMISSED, VICTIM, NONE = Verdict
@@ -141,6 +144,62 @@ def test_a_damaged_database_is_explained(case, content):
     (case.folder / "case.sqlite").write_bytes(content)
     with pytest.raises(CaseError, match="is damaged"):
         Workspace.open(case)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        "DROP TABLE entries",
+        "ALTER TABLE steps DROP COLUMN author",
+        "DELETE FROM settings",
+        "UPDATE settings SET value = '[1]'",
+        """UPDATE settings SET value = '{"colour": 1}'""",
+        "UPDATE settings SET value = CAST(x'ff' AS TEXT)",
+        "DELETE FROM versions",
+        "UPDATE versions SET data = '{}'",
+        "UPDATE versions SET data = replace(data, 'data/', '../')",
+        "UPDATE versions SET data = json_set(data, '$.options.colour', 1)",
+        "UPDATE versions SET data = json_set(data, '$.options.edge_names', 1)",
+        "UPDATE versions SET data = json_set(data, '$.kinds', 1)",
+        "INSERT INTO steps VALUES (9, 'noon', '', 'note', '', 1, 0, NULL)",
+        "INSERT INTO steps VALUES (9, '2025-01-01', '', 'undo', '', 1, 0, 4)",
+        "INSERT INTO steps VALUES (9, '2025-01-01', '', 'note', '', 7, 0, NULL)",
+        "INSERT INTO entries VALUES (1, 'node', '', x'00ff', '', '', '')",
+    ],
+)
+def test_damage_inside_the_tables_is_explained(case, spoil):
+    with closing(sqlite3.connect(case.database)) as database, database:
+        database.execute(spoil)
+    with pytest.raises(CaseError, match="is damaged"):
+        Workspace.open(Case(case.id))
+
+
+def test_stray_bytes_in_the_database_raise_no_raw_error(case):
+    case.record({"a": NORMAL, "b": ANOMALOUS}, note="seen")
+    whole, chance, refused = case.database.read_bytes(), random.Random(0), 0
+    written = [place for place, byte in enumerate(whole) if byte]
+    for _ in range(150):
+        spoilt = bytearray(whole)
+        spoilt[chance.choice(written)] = chance.randrange(256)
+        case.database.write_bytes(spoilt)
+        try:
+            fresh = Case(case.id)
+            assert len(fresh.verdicts.log) + len(fresh.verdicts.table) + verdict_count(fresh) <= 8
+            fresh.record({"c": NORMAL}, note=fresh.settings.name)
+        except CaseError:
+            refused += 1
+    assert refused > 20
+
+
+def test_a_home_on_a_network_share(upload, monkeypatch, tmp_path):
+    assert address(PureWindowsPath(r"\\server\share\a b\c.db")) == "file:////server/share/a%20b/c.db?mode=rw"
+    assert address(PureWindowsPath(r"C:\cases\c.db")) == "file:///C%3A/cases/c.db?mode=rw"
+    monkeypatch.setenv(
+        "ARC_GAD_HOME", f"{'/' * (os.name == 'posix')}{tmp_path}/50% #1"
+    )  # as such a path begins
+    case = Workspace.create(Settings(), Files((upload("source,target\na,b\n"),))).case
+    case.record({"a": NORMAL})
+    assert state(case) == {"a": ("normal", "")}
 
 
 def test_a_changed_data_file_is_noticed(case):

@@ -89,19 +89,6 @@ def test_columns_take_the_analysts_names(upload):
         named.reread(named.data.files, {"edge_names": {"column 3": "column 4"}})
 
 
-def test_a_file_given_twice_counts_once(workspace, upload):
-    (present,) = workspace.data.files.edges
-    newer = workspace.replace_data(Files((present, upload(present.read_text(), "copy.csv"))))
-    assert len(newer.graph.sources) == 6
-
-
-def test_bad_new_data_leaves_the_case_as_it_was(workspace, upload):
-    with pytest.raises(InputError):
-        workspace.replace_data(Files((upload(""),)))
-    assert Workspace.open(workspace.case).graph.ids.equals(workspace.graph.ids)
-    assert workspace.case.settings == Settings("Small")
-
-
 def test_only_the_chosen_kind_is_flagged():
     workspace = Workspace.of_sample(SAMPLES["reviews"])
     for kind, expected in [(None, "reviewer"), ("product", "product")]:

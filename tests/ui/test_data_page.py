@@ -6,6 +6,8 @@ import sys
 import weakref
 from unittest.mock import Mock
 
+import pytest
+
 from arc_core.cases import Case, Workspace, export_case, saved_cases
 from arc_core.resources import shipped
 from arc_ui import shell, workspaces
@@ -13,15 +15,16 @@ from arc_ui import shell, workspaces
 HEADER = "payer,payee,amount,time,isFraud\n"
 JANUARY = HEADER + "a,b,5,2025-01-03,0\nb,c,7,2025-01-09,0\nc,a,2,2025-01-20,1\na,b,9,2025-01-21,0\n"
 FEBRUARY = HEADER + "d,b,4,2025-02-03,0\nd,d,1,2025-02-04,0\n"
+MARCH = HEADER + "e,a,6,2025-03-13,0\ne,b,3,2025-03-14,0\ne,b,1,2025-03-15,0\n"
 
 
 def widget(widgets, label):
     return next(each for each in widgets if each.label.startswith(label))
 
 
-def drop(app, label="Edge list", **files):
+def drop(app, label="Edge list", into="new ", **files):
     uploads = [(f"{name}.csv", text.encode(), "text/csv") for name, text in files.items()]
-    uploader = widget(app.file_uploader, label)
+    uploader = widget([each for each in app.file_uploader if each.key.startswith(into)], label)
     uploader.set_value(uploads if uploader.accept_multiple_files else uploads[0]).run()
     assert not app.exception
     return app
@@ -39,8 +42,9 @@ def test_files_that_arrive_one_by_one_make_one_case(visit):
     app = drop(visit("data"), january=JANUARY, february=FEBRUARY)
     assert counts(app) == ["4", "4", "6"]
     report = "\n".join(text.value for text in app.markdown)
-    assert "as activity): **1**" in report
-    assert "to itself: **1**" in report
+    assert any(
+        "add no link: 1 repeating a pair, 1 from a node to itself." in each.value for each in app.caption
+    )
     assert "in use: **` amount `** (number), **` time `** (time)" in report
     drop(app, "Node table", people="id,age\na,30\nb,41\nc,25\nd,60\ne,33\n")
     assert counts(app) == ["5", "4", "6"]
@@ -116,15 +120,85 @@ def test_a_label_column_is_offered_as_labels_and_as_marks(visit):
     assert snapshot.verdicts.anomalous == ["c"]
 
 
-def test_the_data_is_replaced_within_the_case(visit):
+def use(app):
+    return widget(app.button, "Use these files").click().run()
+
+
+def file_names(app):
+    return [name for name, _ in workspace(app).data.checksums]
+
+
+def test_files_are_added_unless_replacing_is_chosen(visit):
     app = drop(visit("data"), january=JANUARY)
     workspace(app).case.record({"a": "normal"})
-    newer = next(uploader for uploader in app.file_uploader if uploader.key.startswith("newer"))
-    newer.set_value([("february.csv", FEBRUARY.encode(), "text/csv")]).run()
-    widget(app.checkbox, "Add these").check().run()
-    widget(app.button, "Use these files").click().run()
-    assert counts(app) == ["4", "4", "6"]
+    assert counts(use(drop(app, into="newer", february=FEBRUARY))) == ["4", "4", "6"]
+    assert not app.warning
+    widget(drop(app, into="newer", march=MARCH).radio, "These edge files").set_value(
+        "Replace the present ones"
+    )
+    assert (counts(use(app.run())), file_names(app)) == (["3", "2", "3"], ["march.csv"])
     assert (len(saved_cases()), workspace(app).case.verdicts.normal) == (1, ["a"])
+
+
+def test_a_file_can_be_removed(visit):
+    app = drop(visit("data"), january=JANUARY, february=FEBRUARY)
+    widget(app.multiselect, "Remove").select("1. january.csv").run()
+    assert file_names(use(app)) == ["february.csv"]
+
+
+def test_your_data_in_an_older_tab_keeps_a_month_that_was_added_meanwhile(visit):
+    older = drop(visit("data"), january=JANUARY)
+    use(drop(visit("data", case=older.session_state["case"]), into="newer", february=FEBRUARY))
+    drop(older, "Node table", people="id,age\na,30\nb,41\nc,25\nd,60\n")
+    assert file_names(older) == ["january.csv", "february.csv", "people.csv"]
+    drop(older, "Known answers", answers="node,label\na,1\nb,0\n")
+    assert file_names(older) == ["january.csv", "february.csv", "people.csv", "answers.csv"]
+
+
+def test_replacing_from_an_older_tab_is_refused_visibly(visit):
+    older = drop(drop(visit("data"), january=JANUARY), into="newer", march=MARCH)
+    widget(older.radio, "These edge files").set_value("Replace the present ones").run()
+    use(drop(visit("data", case=older.session_state["case"]), into="newer", february=FEBRUARY))
+    assert "changed elsewhere" in use(older).warning[0].value
+    assert file_names(older) == ["january.csv", "february.csv"]
+    assert file_names(use(older)) == ["march.csv"]
+
+
+@pytest.mark.parametrize(("keep", "rows"), [(False, "6"), (True, "2")])
+def test_a_date_limit_is_shown_and_ends_with_new_data_unless_it_is_kept(visit, keep, rows):
+    app = drop(visit("data"), january=JANUARY)
+    widget(app.text_input, "Up to and including").set_value("2025-01-10")
+    widget(app.button, "Read again").click().run()
+    assert any("Only the rows up to **` 2025-01-10 `**" in text.value for text in app.markdown)
+    widget(drop(app, into="newer", february=FEBRUARY).checkbox, "Keep only the rows").set_value(keep).run()
+    assert counts(use(app))[2] == rows
+
+
+def test_column_names_outlast_corrections_on_the_page(visit):
+    app = drop(visit("data"), january=JANUARY)
+    workspace(app).correct({"edge_names": {"amount": "sum"}})
+    widget(app.run().selectbox, "Adjacency matrix").select(False)
+    widget(app.number_input, "Rows above").set_value(0)
+    for button in ("Read again", "Guess everything again"):
+        widget(app.button, button).click().run()
+        assert "sum" in workspace(app).graph.rows.roles
+    assert workspace(app).data.version > 2
+
+
+def test_doubtful_dates_in_a_new_file_are_answered_on_the_page(visit):
+    app = drop(visit("data"), january=JANUARY)
+    use(drop(app, into="newer", later=HEADER + "a,c,5,01/02/2025,0\nb,a,3,03/04/2025,0\n"))
+    assert counts(app)[2] == "4"
+    widget(app.selectbox, "Day before month").select(True)
+    widget(app.button, "Read again").click().run()
+    assert workspace(app).data.until == "2025-04-03 00:00:00"
+
+
+def test_rows_and_links_add_up(visit):
+    app = drop(visit("data"), march=MARCH + "a,e,8,2025-03-20,0\ne,a,2,2025-03-21,0\ne,e,2,2025-03-22,0\n")
+    assert counts(app) == ["3", "2", "6"]
+    expected = "2 repeating a pair, 1 naming a pair the other way round, 1 from a node to itself."
+    assert any(each.value.endswith(expected) for each in app.caption)
 
 
 def test_a_damaged_case_is_explained_and_can_be_deleted(visit):

@@ -1,0 +1,98 @@
+"""A change to a case's data, and all that must follow it: the period, the verdicts, the tags and the log."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arc_core.cases.case import Case
+from arc_core.cases.data import Data
+from arc_core.cases.dataset import Dataset
+from arc_core.cases.files import Files
+from arc_core.cases.identities import carried, shown_in
+from arc_core.cases.log import Moved, saved_subjects
+from arc_core.cases.naming import EDGE_NAMES, NODE_NAMES, called
+from arc_core.cases.settings import Settings
+from arc_core.progress import Progress, Step
+
+DATE_LIMITS = ("date_from", "date_to")
+
+
+@dataclass(frozen=True)
+class Revision:
+    files: Files  # all that the case is to have
+    changes: dict[str, Any]  # to its options
+    afresh: bool = False  # guess again whatever `changes` leave open
+
+    def apply(
+        self, case: Case, old: Dataset, flagged: Callable[[], list[str]] | None, progress: Progress
+    ) -> Dataset:
+        """Commit it, if `old` is still in force. Returns `old` itself where nothing would change.
+
+        `flagged` gives the old data's flags, against which those of a new period will stand out.
+        """
+        progress(Step("Copying the files into the case", 0))
+        with case.trying(self.files.listed(), old.data) as paths:
+            later = bool(_edges(paths) - _edges(old.data.paths))
+            same_files = [path.parent for _, path in paths] == [path.parent for _, path in old.data.paths]
+            if same_files and not self.changes and not self.afresh:
+                return old
+            new = self._read(old.data, paths, later, progress)
+            settings = _following(case.settings, old, new)
+            if later and flagged:
+                settings["flagged_before"] = shown_in(flagged(), old.graph, new.graph)
+
+            def carry(database: sqlite3.Connection) -> Moved:
+                saved, same = saved_subjects(database), _same_rows(old.data, new.data)
+                return carried(saved, old.data.moved, old.as_read, new.as_read, same)
+
+            case.commit(new.data, *_account(old.data, new.data), carry, **settings)
+        return new
+
+    def _read(self, old: Data, paths: list[tuple[str, Path]], later: bool, progress: Progress) -> Dataset:
+        kept = {name: value for name, value in old.options.items() if not later or name not in DATE_LIMITS}
+        if self.afresh:
+            kept = {name: value for name, value in kept.items() if name in (EDGE_NAMES, NODE_NAMES)}
+        options = {name: value for name, value in (kept | self.changes).items() if _holds(name, value)}
+        return Dataset(Data(paths, options, old.version + 1, old.period + later), progress)
+
+
+def _holds(option: str, value: Any) -> bool:
+    return value not in (None, {}) and (value != "" or option not in DATE_LIMITS)
+
+
+def _edges(paths: list[tuple[str, Path]]) -> set[Path]:
+    return {path.parent for part, path in paths if part == "edges"}
+
+
+def _same_rows(old: Data, new: Data) -> bool:
+    limits = all(old.options.get(name) == new.options.get(name) for name in DATE_LIMITS)
+    return limits and (old.files.edges, old.rows) == (new.files.edges, new.rows)
+
+
+def _following(settings: Settings, old: Dataset, new: Dataset) -> dict[str, Any]:
+    """The settings that name nodes or columns, as the new data calls them."""
+    changes: dict[str, Any] = {"sample": None}
+    if len({(data.files.edges, data.files.nodes, repr(data.options)) for data in (old.data, new.data)}) > 1:
+        changes["trained_on"] = None
+    if settings.flagged_before is not None:
+        changes["flagged_before"] = shown_in(settings.flagged_before, old.graph, new.graph)
+    if settings.label_column is not None:
+        key = NODE_NAMES if settings.label_end is None else EDGE_NAMES
+        names = (data.options.get(key, {}) for data in (old.data, new.data))
+        changes["label_column"] = called(settings.label_column, *names)
+    return changes
+
+
+def _account(old: Data, new: Data) -> tuple[str, str]:
+    """The action and the reason, for the log."""
+    came = [path.name for part, path in new.paths if (part, path) not in old.paths]
+    went = [path.name for part, path in old.paths if (part, path) not in new.paths]
+    facts = [f"{what} {', '.join(names)}" for what, names in [("added", came), ("removed", went)] if names]
+    for name in sorted({*old.options, *new.options}):
+        if (value := new.options.get(name)) != old.options.get(name):
+            facts.append(f"{name} no longer set" if value is None else f"{name} set to {value}")
+    return "replace" if went else "add" if came else "correct", "; ".join(facts)
