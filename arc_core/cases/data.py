@@ -51,7 +51,7 @@ class Data:
 
     def describing(self, graph: Graph) -> Data:
         """With the facts of the graph that it was read as."""
-        latest = None if graph.time_column is None else graph.rows.frame[graph.time_column].max()
+        latest: Any = None if graph.time_column is None else graph.rows.frame[graph.time_column].max()
         until = (
             None if pd.isna(latest) else str(latest) if isinstance(latest, pd.Timestamp) else float(latest)
         )

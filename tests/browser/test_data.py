@@ -79,7 +79,7 @@ def test_doubtful_dates_in_an_added_file_are_answered_on_screen(new_tab, server,
     rows_read(tab).to_have_text("3")
     offer(tab, file("doubtful")).click()
     expect(tab.page.get_by_test_id("stAlertContentError")).to_be_in_viewport()
-    tab.settle().page.get_by_role("combobox", name="Day before month").first.click()
+    tab.settle().page.get_by_role("combobox", name="Day before month").first.press("ArrowDown")
     tab.page.get_by_role("option", name="Yes").click()
     tab.page.get_by_role("button", name="Read again").first.click()
     rows_read(tab).to_have_text("5")
