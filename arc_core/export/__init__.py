@@ -5,5 +5,6 @@ from arc_core.export.excel import EXCEL_ROWS, write_excel
 from arc_core.export.graphml import write_graphml
 from arc_core.export.handover import Handover
 from arc_core.export.report import write_report
+from arc_core.export.scope import Scope
 
-__all__ = ["EXCEL_ROWS", "Handover", "write_csv", "write_excel", "write_graphml", "write_report"]
+__all__ = ["EXCEL_ROWS", "Handover", "Scope", "write_csv", "write_excel", "write_graphml", "write_report"]

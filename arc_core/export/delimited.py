@@ -14,17 +14,26 @@ from pyarrow import csv as arrow_csv
 # Text that already starts with apostrophes gets one more, so that two ids never become one.
 _FORMULA = r"^'*[\s\pZ\pC]*[=+\-@＝＋－＠]"
 # These start like a formula but hold nothing to run: a signed number, dashes alone, a handle such as @ada.
-_INERT = r"^'*([+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|-+|\+|@[\pL\pN_.]*)$"
+_INERT = r"^'*([+-](\d[\d.,]*|\.\d+)([eE][+-]?\d+)?|-+|\+|@[\pL\pN_.]*)$"
 
 
-def write_csv(table: pd.DataFrame, stream: IO[bytes]) -> None:
-    """UTF-8 with a header. Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+def write_csv(table: pd.DataFrame, stream: IO[bytes], *, bom: bool = False, separator: str = ",") -> None:
+    """UTF-8 with a header. Text that a spreadsheet would take for a formula gets an apostrophe in front.
+
+    Args:
+        table: What to write.
+        stream: Where to.
+        bom: Start with a byte order mark, without which Excel garbles accents. Not every program skips it.
+        separator: What stands between the cells.
+    """
     names = _neutralised(pa.array(list(table.columns), pa.large_string())).to_pylist()
     header = io.StringIO()
-    csv.writer(header).writerow(names)
-    stream.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
+    csv.writer(header, delimiter=separator).writerow(names)
+    stream.write(header.getvalue().removesuffix("\r\n").encode("utf-8-sig" if bom else "utf-8") + b"\n")
     columns = [_column(values) for _, values in table.items()]
-    arrow_csv.write_csv(pa.table(columns, names), stream, arrow_csv.WriteOptions(include_header=False))
+    arrow_csv.write_csv(
+        pa.table(columns, names), stream, arrow_csv.WriteOptions(include_header=False, delimiter=separator)
+    )
 
 
 def _column(values: pd.Series) -> pa.Array:

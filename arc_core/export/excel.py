@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import IO, Any
 
@@ -20,10 +20,14 @@ EXACT_BELOW = 10**15  # Excel keeps 15 digits
 _ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # Excel would read _x0041_ as A
 
 
-def write_excel(sheets: Mapping[str, pd.DataFrame], stream: IO[bytes]) -> None:
-    """One sheet for each table, with a frozen header and filters."""
+def write_excel(
+    sheets: Mapping[str, pd.DataFrame], stream: IO[bytes], record: Sequence[tuple[str, str]] = ()
+) -> None:
+    """Writes `sheets`, tables by title, and any `record` into `stream`, with frozen headers and filters."""
     from openpyxl import Workbook
 
+    if record:
+        sheets = {**sheets, "Record": pd.DataFrame(record, columns=["item", "value"])}
     for title, table in sheets.items():
         if len(table) > EXCEL_ROWS or table.shape[1] > EXCEL_COLUMNS:
             raise InputError(

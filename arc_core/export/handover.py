@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from arc_core.cases import Snapshot
+from arc_core.cases.basis import Basis
+from arc_core.cases.flags import cut_in_words
+from arc_core.export.cells import beside, free_names, own_cells
+from arc_core.export.record import Record, record_of
+from arc_core.export.scope import Scope
+from arc_core.graph import NOBODY, Graph, Role
 from arc_core.investigate.groups import connected_groups, group_numbers
 
 if TYPE_CHECKING:
-    from arc_core.cases import Snapshot
     from arc_core.detectors.result import Result
+
+REASONS = 3
+WITHHELD = "(withheld)"
 
 
 @dataclass(frozen=True, eq=False)
 class Handover:
-    """
+    """With a `scope`, nothing that it gives names a suspect outside that scope.
+
     >>> import arc_core
     >>> result = arc_core.ARC().fit(arc_core.read_graph("sample_graphs/network/edges.csv")).score()
     >>> int(Handover(result, result.flagged(top=5)).nodes(everyone=True)["flagged"].sum())
@@ -28,147 +37,149 @@ class Handover:
     """
 
     result: Result
-    flagged: pd.DataFrame  # as `Result.flagged` gives it
+    flagged: pd.DataFrame  # all flags, as `Result.flagged` gives them
     verdicts: pd.DataFrame | None = None  # verdict, note and time by node; by default, the result's marks
     title: str = "Flagged nodes"
     cut: str = "not recorded"
     checksums: Sequence[tuple[str, str]] = ()  # the name and SHA-256 of each input file
     choices: Sequence[tuple[str, str]] = ()  # further lines of the record
+    kind: str | None = None  # of several kinds of node, the one that the cut applies to
+    scope: Scope | None = None
 
     @classmethod
-    def of(cls, snapshot: Snapshot, only: tuple[str, Sequence[str]] | None = None) -> Handover:
-        """What the app shows of a case. `only` narrows the flags: words for the record, and the nodes."""
-        settings, result, flagged = snapshot.settings, snapshot.result, snapshot.flagged
-        cut = str(settings.cut) if settings.cut.keywords else f"automatic: score above {result.cut:g}"
-        if snapshot.kind is not None:
-            cut += f", among the {snapshot.kind} nodes"
-        if only:
-            cut += f"; of its {len(flagged):,} flags, only {only[0]}"
-            flagged = flagged[flagged["node"].isin(only[1])]
-        if snapshot.basis.outdated:
-            cut += "; verdicts given since the detector was trained overrule its scores"
-        trained_on = settings.trained_on if snapshot.basis.method == "lp-gad" else None
+    def of(cls, snapshot: Snapshot, scope: Scope | None = None) -> Handover:
+        """What the app shows of a case's `snapshot`: all of its flags, or only this `scope`."""
+        settings, basis, data = snapshot.settings, snapshot.basis, snapshot.dataset.data
         choices = [
             (name, ", ".join(f"{key} = {value}" for key, value in chosen.items()))
-            for name, chosen in (
-                ("Detector settings", trained_on and trained_on["arguments"]),
-                ("Reading options", snapshot.dataset.data.options),
-            )
+            for name, chosen in (("Detector settings", basis.arguments), ("Reading options", data.options))
             if chosen
         ]
-        verdicts = snapshot.verdicts.table
-        return cls(result, flagged, verdicts, settings.name, cut, snapshot.dataset.data.checksums, choices)
+        if basis.stands_in_for:
+            choices.append(("Standing in for", f"{basis.stands_in_for}, which had no scores yet"))
+        cut = cut_in_words(basis.result, settings.cut, basis.kind)
+        given = snapshot.verdicts.table, settings.name, cut, data.checksums, choices, basis.kind, scope
+        return cls(basis.result, snapshot.flagged, *given)
+
+    @property
+    def graph(self) -> Graph:
+        return self.result.graph
 
     @cached_property
     def positions(self) -> np.ndarray:
-        return self.result.graph.ids.get_indexer(self.flagged["node"])
+        """The nodes that are handed over."""
+        return self.graph.ids.get_indexer(list(self.scope.nodes) if self.scope else self.flagged["node"])
 
     @cached_property
     def is_flagged(self) -> np.ndarray:
-        mask = np.zeros(self.result.graph.num_nodes, bool)
-        mask[self.positions] = True
-        return mask
+        """By position. Like `is_withheld`, it has a spare last place, so that NOBODY reads as False."""
+        return self._mask(self.flagged["node"])
 
     @cached_property
-    def groups(self) -> list[np.ndarray]:
-        return connected_groups(self.result.graph, self.positions)
+    def is_withheld(self) -> np.ndarray:
+        """The suspects outside the scope: flagged, or taken as anomalous by the analyst or the detector."""
+        if self.scope is None:
+            return self._mask([])
+        basis, judged = Basis(self.result), self.decisions.query("verdict == 'anomalous'").index
+        suspects = self.is_flagged | self._mask([*judged, *basis.anomalous, *basis.provisional])
+        return suspects & ~self._mask(list(self.scope.nodes))
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """Each node's group among all flags, so that a scope keeps the numbers on screen; 0 for none."""
+        flags = self.graph.ids.get_indexer(self.flagged["node"])
+        return group_numbers(self.graph, connected_groups(self.graph, flags))
 
     @cached_property
     def decisions(self) -> pd.DataFrame:
         """Verdict and note by node."""
         if self.verdicts is not None:
             return self.verdicts
-        ids, marks = self.result.graph.ids, self.result.marks
+        ids, marks = self.graph.ids, self.result.marks
         verdicts = ["normal"] * len(marks.normal) + ["anomalous"] * len(marks.anomalous)
         return pd.DataFrame({"verdict": verdicts, "note": ""}, ids[np.r_[marks.normal, marks.anomalous]])
 
-    def nodes(self, everyone: bool = False) -> pd.DataFrame:
-        """The flagged nodes or all of them, most anomalous first."""
-        return self.describe(self.result.order if everyone else self.positions)
-
-    def describe(self, positions: np.ndarray) -> pd.DataFrame:
-        """The findings on these nodes, then their columns from the node table. Only flags have reasons."""
-        table = self.result.table(positions).reset_index(drop=True)
-        table["flagged"] = flagged = self.is_flagged[positions]
-        for column, texts in (
-            ("reasons", self.result.reasons(table["node"][flagged])),
-            ("verdict", self.decisions["verdict"]),
-            ("note", self.decisions["note"]),
-        ):
-            table[column] = texts.astype("string").reindex(table["node"], fill_value="").array
-        numbers = group_numbers(self.result.graph, self.groups)[positions]
-        table["group"] = pd.Series(numbers, dtype="Int64").mask(numbers == 0)
-        return _beside(table, self.result.graph.nodes.frame, positions)
-
     @cached_property
     def edge_rows(self) -> np.ndarray:
-        """The numbers of the edge rows that have a flagged node at either end."""
-        graph = self.result.graph
-        return np.flatnonzero(self.is_flagged[graph.sources] | self.is_flagged[graph.targets])
+        """The numbers of the rows behind what is handed over."""
+        if self.scope and self.scope.rows is not None:
+            return np.sort(self.graph.row_positions(self.scope.rows))
+        return self.graph.rows_naming(self.positions)
 
-    def edges(self, rows: np.ndarray | None = None) -> pd.DataFrame:
-        """Edge rows with their columns, in the file's order; by default those behind the flags."""
-        graph, rows = self.result.graph, self.edge_rows if rows is None else rows
-        sources, targets = graph.sources[rows], graph.targets[rows]
-        table = pd.DataFrame(
-            {
-                "source": graph.ids[sources],
-                "target": graph.ids[targets],
-                "source flagged": self.is_flagged[sources],
-                "target flagged": self.is_flagged[targets],
-            }
-        )
-        return _beside(table, graph.rows.frame, rows)
+    @cached_property
+    def party_columns(self) -> dict[str, str]:
+        """The column of `edges` for each party: source and target, then any others by their own names."""
+        main = dict(zip(self.graph.relations[0], ("source", "target"), strict=True))
+        others = [party for party in self.graph.parties if party not in main]
+        return main | dict(zip(others, free_names(others, [*main.values(), "row", "detector"]), strict=True))
 
-    def record(self) -> list[tuple[str, str]]:
-        """What someone would need to arrive at the same flags."""
-        result, graph, ids = self.result, self.result.graph, self.result.graph.ids
-        dismissed = self.decisions.index[self.decisions["verdict"] == "dismissed"]
-        suggested = result.examples.positions[~np.isin(result.examples.positions, result.marks.normal)]
+    def reasons(self, positions: np.ndarray) -> list[list[str]]:
+        """The strongest reasons of the nodes at these `positions`."""
+        from arc_core.explain.reasons import explain  # loads torch
+
         return [
-            ("Made", f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC"),
-            *(("Input", f"{name}, SHA-256 {checksum}") for name, checksum in self.checksums),
-            (
-                "Graph",
-                f"{graph.num_nodes:,} nodes, {graph.num_edges:,} links, {len(graph.sources):,} edge rows",
-            ),
-            ("Detector", f"{result.detector}, seed {result.profile.seed}"),
-            ("Weights", f"SHA-256 {result.profile.network.checksum}"),
-            *self.choices,
-            ("Cut", self.cut),
-            ("Flagged", f"{len(self.flagged):,}"),
-            ("Marked normal", _listed(ids[result.marks.normal])),
-            ("Marked anomalous", _listed(ids[result.marks.anomalous])),
-            *(
-                (name, _listed(nodes))
-                for name, nodes in (
-                    ("Dismissed", dismissed),
-                    ("Suggested as normal, not confirmed", ids[suggested]),
-                    ("Taken as anomalous, not confirmed", result.provisional),
-                )
-                if len(nodes)
-            ),
+            [reason.text for reason in found.reasons if not (self.scope and reason.view == "verdicts")]
+            for found in explain(self.result, positions, REASONS)
         ]
 
+    def nodes(self, everyone: bool = False, *, as_written: bool = False) -> pd.DataFrame:
+        """The findings on each flagged node, then its cells from the node table. Most anomalous first.
 
-def free_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:
-    """The analyst's column names, with " (original)" after any that one of ours has taken."""
-    names, ours = list(names), set(taken)
-    used = ours | set(names)
-    for place, name in enumerate(names):
-        if name in ours:
-            while names[place] in used:
-                names[place] += " (original)"
-            used.add(names[place])
-    return names
+        Args:
+            everyone: All nodes, if there is no scope. Only the flagged ones have reasons.
+            as_written: Keep the file's numbers and dates as text, even where typing them loses nothing.
+        """
+        positions = self.result.order if everyone and not self.scope else self.positions
+        return self.describe(positions, as_written)
 
+    def describe(self, positions: np.ndarray, as_written: bool = False) -> pd.DataFrame:
+        """As `nodes`, for the nodes at these `positions`."""
+        table = self.result.table(positions).reset_index(drop=True)
+        table["flagged"] = flagged = self.is_flagged[positions]
+        reasons = pd.Series(map(" ".join, self.reasons(positions[flagged])), table["node"][flagged], str)
+        for column, texts in [("reasons", reasons), *self.decisions[["verdict", "note"]].items()]:
+            table[column] = texts.astype("string").reindex(table["node"], fill_value="").array
+        table["group"] = pd.Series(self.groups[positions], dtype="Int64").replace(0, pd.NA)
+        table["detector"] = self.result.detector
+        return beside(table, own_cells(self.graph.nodes, positions, as_written), ["node"])
 
-def _beside(ours: pd.DataFrame, original: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
-    if original.columns.empty:
-        return ours
-    theirs = original.iloc[rows].reset_index(drop=True)
-    return pd.concat([ours, theirs.set_axis(free_names(theirs.columns, ours.columns), axis=1)], axis=1)
+    def edges(self, rows: np.ndarray | None = None, *, as_written: bool = False) -> pd.DataFrame:
+        """Each row's parties and id, then its cells. One with a withheld party keeps only sums and times.
 
+        Args:
+            rows: Row numbers; by default `edge_rows`, in the file's order.
+            as_written: As in `nodes`.
+        """
+        graph, rows = self.graph, self.edge_rows if rows is None else rows
+        ids, flags, guarded = {}, {}, np.zeros(len(rows), bool)
+        for party, column in self.party_columns.items():
+            nodes = graph.parties[party][rows]
+            withheld = self.is_withheld[nodes]
+            ids[column] = graph.party_ids(party, rows).where(~withheld, WITHHELD)
+            flags[f"{column} flagged"] = pd.arrays.BooleanArray(
+                self.is_flagged[nodes], withheld | (nodes == NOBODY)
+            )
+            guarded |= withheld
+        table = pd.DataFrame(ids | flags | {"row": graph.row_ids[rows], "detector": self.result.detector})
+        cells = own_cells(graph.rows, rows, as_written)
+        harmless = {graph.currency_column, graph.row_id_column, *graph.rows.columns(Role.NUMBER, Role.DATE)}
+        for name in cells.columns.difference(list(harmless - {None})):
+            cells[name] = cells[name].mask(guarded)
+        return beside(table, cells, [*ids, "row"])
 
-def _listed(nodes: Iterable[str]) -> str:
-    return ", ".join(nodes) or "none"
+    def record(self) -> Record:
+        """What someone would need to arrive at the same flags."""
+        sources = [("Input", f"{name}, SHA-256 {checksum}") for name, checksum in self.checksums]
+        choices = [*self.choices, ("Cut", self.cut)]
+        if self.scope is None:
+            choices += [("Scope", "All flags"), ("Flagged", f"{len(self.flagged):,}")]
+        else:
+            taken = f"{self.scope.title} only. Nodes outside it are not listed, and suspects are not named."
+            choices += [("Scope", taken), ("Flagged", f"{self.is_flagged[self.positions].sum():,}")]
+        within = self.scope and self.scope.nodes
+        return record_of(Basis(self.result, self.kind), self.decisions["verdict"], within, sources, choices)
+
+    def _mask(self, nodes: Sequence[str] | pd.Series) -> np.ndarray:
+        mask = np.zeros(self.graph.num_nodes + 1, bool)
+        mask[self.graph.ids.get_indexer(nodes)] = True
+        return mask
