@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from arc_ui.downloads.route import routes
 from arc_ui.server import lifespan, middleware
 from arc_ui.shell import run_app
 
 if __name__ == "__main__":  # Streamlit runs this file for every click
     run_app()
 else:  # and imports it once, before it answers any request
-    app = st.App(__file__, lifespan=lifespan, middleware=middleware)
+    app = st.App(__file__, lifespan=lifespan, middleware=middleware, routes=routes)

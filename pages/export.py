@@ -2,16 +2,22 @@ import streamlit as st
 
 from arc_ui.analysis import export as panels
 from arc_ui.analysis.frame import page_header
+from arc_ui.cut import cut_picker
+from arc_ui.downloads.panel import chosen_take, downloads
 from arc_ui.session import open_case
 
 snapshot = open_case("Export")
 page_header(snapshot, "Export")
+if snapshot.basis.awaited:
+    panels.not_yet(snapshot)
+    st.stop()
 
-left, right = st.columns([2, 1], gap="medium")
+take = chosen_take(snapshot)
+handover = panels.handover_of(snapshot, take)
+left, right = st.columns([63, 37], gap="medium")
 with left:
-    handover = panels.choice_of_flags(snapshot)
+    with st.container(border=True):
+        cut_picker(snapshot)
     panels.flagged_nodes(snapshot, handover)
 with right:
-    panels.tables(snapshot, handover)
-    panels.report(snapshot, handover)
-    panels.subgraph(snapshot, handover)
+    downloads(snapshot, take, handover)

@@ -1,9 +1,11 @@
-"""From scores, a cut and verdicts to the flags."""
+"""From scores and a cut to the flags, and the cut in other terms."""
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from arc_core.cases.settings import Cut
@@ -24,3 +26,29 @@ def cut_in_words(result: Result, cut: Cut, kind: str | None) -> str:
     """Such as "top 30, among the account nodes"."""
     words = str(cut) if cut.keywords else f"automatic: score above {result.cut:g}"
     return words if kind is None else f"{words}, among the {kind} nodes"
+
+
+def equivalent_cut(rule: str, scores: np.ndarray, flagged: np.ndarray, marked: np.ndarray) -> Cut:
+    """The cut by another `rule` that keeps the flags, or flags one node if there are none, in few digits.
+
+    Args:
+        rule: A field of `Cut`.
+        scores: Of the ranked nodes.
+        flagged: Which of them lie within the present cut.
+        marked: Which of them are flagged or not by a mark, whatever their score.
+    """
+    count = max(int(flagged.sum()), 1)
+    if rule == "top":
+        return Cut(top=count)
+    if rule == "share":
+        return Cut(share=_roundest((count - 0.5) / len(scores), count / len(scores)))
+    free = np.r_[np.sort(scores[~marked])[::-1], 0, 0]
+    above = max(int((flagged & ~marked).sum()), not flagged.any())
+    low, high = free[above], free[above - 1] if above else free[0] + 1
+    return Cut(above=_roundest(low, np.nextafter(high, low)))
+
+
+def _roundest(low: float, high: float) -> float:
+    """A number from `low` to `high` with as few decimals as can be."""
+    candidates = (math.floor(high * 10**digits) / 10**digits for digits in range(13))
+    return next((number for number in candidates if number >= low), float(low))

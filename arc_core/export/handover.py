@@ -114,12 +114,11 @@ class Handover:
         return main | dict(zip(others, free_names(others, [*main.values(), "row", "detector"]), strict=True))
 
     def reasons(self, positions: np.ndarray) -> list[list[str]]:
-        """The strongest reasons of the nodes at these `positions`."""
-        from arc_core.explain.reasons import explain  # loads torch
-
+        """The strongest reasons of the nodes at these `positions`, but for any that names a withheld one."""
+        withheld = set(self.graph.ids[self.is_withheld[:-1]])
         return [
-            [reason.text for reason in found.reasons if not (self.scope and reason.view == "verdicts")]
-            for found in explain(self.result, positions, REASONS)
+            [reason.text for reason in found.reasons if withheld.isdisjoint(reason.nodes)]
+            for found in self.result.explanations(self.graph.ids[positions], REASONS)
         ]
 
     def nodes(self, everyone: bool = False, *, as_written: bool = False) -> pd.DataFrame:

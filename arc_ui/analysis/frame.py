@@ -1,6 +1,7 @@
 """What surrounds a figure or table: its heading, the sentence on how to read it, and what a click does."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -8,22 +9,45 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from arc_core.cases import Snapshot
-from arc_core.cases.settings import LP_GAD
+from arc_core.cases.flags import cut_in_words
+from arc_ui import workspaces
+from arc_ui.analysis.studies import watch
 from arc_ui.controls import kind_picker
 from arc_ui.session import select, selected_node
-from arc_ui.shell import page
-from arc_ui.text import counted, literal
+from arc_ui.shell import STATIC, page
+from arc_ui.text import literal
+
+CHARACTER = 8  # pixels in a table, at most
 
 
 def page_header(snapshot: Snapshot, title: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(title, anchor=False, width="content")
-        st.caption(f"{literal(snapshot.settings.name)} · {_basis(snapshot)}")
-        if node := selected_node(snapshot):
-            rank = snapshot.result.ranks[node]
-            label = f"{literal(node)} · rank {rank:,}"
-            st.page_link(page("explore"), label=label, icon=":material/my_location:", help="Open in Explore")
-        kind_picker(snapshot)
+    """The title, and under it what everything on the page is made from."""
+    with st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.title(title, anchor=False, width="stretch")
+            if node := selected_node(snapshot):
+                label = f"{literal(node)} · rank {snapshot.result.ranks[node]:,}"
+                st.page_link(page("explore"), label=label, icon=":material/my_location:", help="Open in Explore")
+            kind_picker(snapshot)
+        with st.container(key="basis", gap=None):
+            st.caption(" · ".join(_provenance(snapshot)))
+            image_saver()
+        run = workspaces.load(snapshot.case).scorer.training
+        if run and (run.running or snapshot.basis.awaited):
+            watch(run, "LP-GAD")
+
+
+def image_saver() -> None:
+    """Once on a page with figures: gives their saved images a title, and room for the labels."""
+    browser_part("figures")(key="figures", height=0)
+
+
+@cache
+def browser_part(name: str) -> Any:
+    """The component made of the static files of this name."""
+    files = {part: STATIC / f"{name}.{part}" for part in ("html", "css", "js")}
+    parts: dict[str, Any] = {part: file.read_text("utf-8") for part, file in files.items() if file.exists()}
+    return st.components.v2.component(f"arc_{name}", **parts)
 
 
 def heading(title: str, how_to_read: str, terms: str | None = None) -> None:
@@ -33,8 +57,11 @@ def heading(title: str, how_to_read: str, terms: str | None = None) -> None:
         st.caption(how_to_read)
 
 
-def chart(figure: go.Figure, key: str, on_pick: Callable[[Any], None] | None = None) -> None:
-    """`on_pick` is given the custom data of a clicked point."""
+def chart(figure: go.Figure, key: str, on_pick: Callable[[Any], None] | None = None, **saved: str) -> None:
+    """`on_pick` is given the custom data of a clicked point.
+
+    A saved image gets the heading above and the page's basis, unless a `title` or `subtitle` is given.
+    """
 
     def pick() -> None:
         points = [point for point in st.session_state[key].selection.points if "customdata" in point]
@@ -46,7 +73,7 @@ def chart(figure: go.Figure, key: str, on_pick: Callable[[Any], None] | None = N
         "displaylogo": False,
         "displayModeBar": True,
         "modeBarButtons": [["toImage", *(["zoomIn2d", "autoScale2d"] if zoomable else [])]],
-        "toImageButtonOptions": {"filename": key, "scale": 2},
+        "toImageButtonOptions": {"filename": key, "scale": 2, **saved},
     }
     if on_pick:
         st.plotly_chart(figure, key=key, config=config, on_select=pick, selection_mode="points")
@@ -54,8 +81,8 @@ def chart(figure: go.Figure, key: str, on_pick: Callable[[Any], None] | None = N
         st.plotly_chart(figure, key=key, config=config)
 
 
-def node_table(snapshot: Snapshot, table: pd.DataFrame, key: str, **options: Any) -> None:
-    """A table with a column `node`. Choosing a row selects its node."""
+def node_table(snapshot: Snapshot, table: pd.DataFrame, key: str, title: str, columns: dict[str, Any], **options: Any) -> None:
+    """A table with a column `node`, headed `title`. Choosing a row selects its node."""
 
     def pick() -> None:
         chosen = st.session_state[key]["selection"]
@@ -66,21 +93,18 @@ def node_table(snapshot: Snapshot, table: pd.DataFrame, key: str, **options: Any
     rows = [row for row, other in enumerate(nodes) if other == node]
     st.session_state[key] = {"selection": {"rows": rows, "cells": []}}
     modes: Any = ["single-row", "single-cell"]
+    width = CHARACTER * max(len(title), *map(len, nodes)) + 24  # the grid would cut off the end that differs
+    options["column_config"] = columns | {"node": st.column_config.TextColumn(title, width=width)}
     st.dataframe(
         table, key=key, hide_index=True, on_select=pick, selection_mode=modes, placeholder="", **options
     )
 
 
-def _basis(snapshot: Snapshot) -> str:
-    result = snapshot.result
-    examples = (
-        "suggested normal examples"
-        if result.suggested
-        else counted(len(result.marks.normal), "normal example")
-    )
-    basis = f"{result.detector} with {examples}"
-    if snapshot.basis.outdated:
-        return f"{basis} · :orange[trained before your latest changes]"
-    if snapshot.settings.detector == LP_GAD != snapshot.basis.method:
-        return f"{basis}, until LP-GAD has been trained"
-    return basis
+def _provenance(snapshot: Snapshot) -> list[str]:
+    basis, settings = snapshot.basis, snapshot.settings
+    parts = [literal(settings.name), str(basis)]
+    if basis.outdated:
+        parts.append(":orange[your marks or settings have changed since it was run]")
+    if basis.stands_in_for:
+        parts.append(f":orange[standing in for {basis.stands_in_for}, which has no scores yet]")
+    return [*parts, literal(f"Cut: {cut_in_words(snapshot.result, settings.cut, snapshot.kind)}")]

@@ -27,11 +27,11 @@ class _Kept:
 
 
 class Study(Generic[T]):
-    """`basis` is what the outcome depends on, other than the graph."""
+    """`basis` is what the outcome depends on, other than the graph and the kind of node."""
 
     def __init__(self, snapshot: Snapshot, key: str, basis: object, work: Callable[[Progress], T]) -> None:
         self._key, self._basis, self._work = key, basis, work
-        self._kept = _kept(snapshot.dataset).setdefault(key, _Kept())
+        self._kept = _kept(snapshot.dataset).setdefault((key, snapshot.kind), _Kept())
         # Read in this order, so that a run that ends meanwhile is seen by the next look at its progress.
         self._running = bool(self._kept.run and self._kept.run.running)
         self.outcome: T | None = self._kept.outcome
@@ -41,7 +41,7 @@ class Study(Generic[T]):
         """Progress while it runs, and otherwise a button unless the outcome is current."""
         kept = self._kept
         if kept.run and self._running:
-            _watch(kept.run, self._key)
+            watch(kept.run, self._key)
             return
         if kept.failure:
             show_error(kept.failure)
@@ -75,12 +75,13 @@ class Study(Generic[T]):
 
 
 @remembered
-def _kept(dataset: Dataset) -> dict[str, _Kept]:
+def _kept(dataset: Dataset) -> dict[tuple[str, str | None], _Kept]:
     return {}
 
 
 @st.fragment(run_every=0.5)
-def _watch(run: Run[None], key: str) -> None:
+def watch(run: Run[None], key: str) -> None:
+    """Its progress, until the page is drawn again at its end."""
     if not run.running:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom"):

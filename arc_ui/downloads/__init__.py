@@ -1,0 +1,1 @@
+"""Downloads. A click sends what is on screen straight to `route`, so it depends on no rerun."""

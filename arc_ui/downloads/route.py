@@ -1,0 +1,76 @@
+"""Answers a click on a download with the file of what was on screen, or with the reason why not."""
+
+import io
+from dataclasses import dataclass
+from urllib.parse import quote
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from arc_core.cases import Case, Snapshot
+from arc_core.errors import InputError, WorkbenchError
+from arc_core.export import Scope
+from arc_ui import workspaces
+from arc_ui.cut import cut_on_screen
+from arc_ui.downloads.files import FILES, NEVER_NARROWED, write_file
+from arc_ui.downloads.takes import takes
+
+LOOK_AGAIN = "Check the list, and click again."
+
+
+@dataclass(frozen=True)
+class Order:
+    """A click, with the screen as static/downloads.js read it at that moment."""
+
+    file: str
+    case: str
+    fingerprint: str  # of the snapshot that the page was drawn from
+    kind: str | None
+    rule: str  # the choice under "Flag by"
+    field: str | None  # the label of the cut's field, which lags behind the rule during a rerun
+    number: str  # the text in that field, whether it was entered or not
+    take: str
+    contents: str  # of that take, as it was listed
+    neighbours: bool
+
+
+def fulfil(order: Order) -> tuple[str, bytes]:
+    """The file's name and content. A `WorkbenchError` says why there is none."""
+    snapshot = workspaces.load(Case(order.case)).scorer.final_snapshot()
+    if snapshot.fingerprint != order.fingerprint:
+        raise InputError(f"The scores, verdicts or data have changed since this page was drawn. {LOOK_AGAIN}")
+    snapshot = snapshot.at(snapshot.settings.cut, order.kind)
+    snapshot = snapshot.at(cut_on_screen(lambda: snapshot, order.rule, order.field, order.number), order.kind)
+    stream = io.BytesIO()
+    name = write_file(order.file, snapshot, _scope(snapshot, order), order.neighbours, stream)
+    return name, stream.getvalue()
+
+
+def _scope(snapshot: Snapshot, order: Order) -> Scope | None:
+    if order.file in NEVER_NARROWED:
+        return None
+    take = takes(snapshot, order.take)[order.take]
+    if take.scope and not take.scope.nodes:
+        raise InputError("What you chose under Take holds no node at this cut. Choose something else.")
+    if take.contents != order.contents:
+        raise InputError(f"At this cut, the group that you chose has become {take.label}. {LOOK_AGAIN}")
+    return take.scope
+
+
+async def _download(request: Request) -> Response:
+    try:
+        order = Order(**await request.json())
+        FILES.index(order.file)
+    except (TypeError, ValueError):
+        return PlainTextResponse("This page is out of date. Reload it, and click again.", 400)
+    try:
+        name, content = await run_in_threadpool(fulfil, order)
+    except WorkbenchError as error:
+        return PlainTextResponse(str(error), 409)
+    headers = {"File-Name": quote(name), "Cache-Control": "no-store"}
+    return Response(content, media_type="application/octet-stream", headers=headers)
+
+
+routes = [Route("/download", _download, methods=["POST"])]
