@@ -38,7 +38,9 @@ def cut_picker(snapshot: Snapshot) -> None:
             percent = bound("cut_share", round(100.0 * cut.share, 10), save)
             st.number_input(field, 0.0, 100.0, step=0.5, format="%g", width=170, **percent)
         elif cut.above is not None:
-            st.number_input(field, step=0.1, format="%g", width=170, **bound("cut_above", float(cut.above), save))
+            st.number_input(
+                field, step=0.1, format="%g", width=170, **bound("cut_above", float(cut.above), save)
+            )
 
 
 def cut_on_screen(snapshot: Callable[[], Snapshot], rule: str, field: str | None, number: str | float) -> Cut:
@@ -61,7 +63,8 @@ def cut_on_screen(snapshot: Callable[[], Snapshot], rule: str, field: str | None
     ranking = ranking.at(cut, ranking.kind)
     order, verdicts, find = ranking.order, ranking.verdicts, ranking.graph.ids.get_indexer
     flagged, marked = (
-        np.isin(order, find(nodes)) for nodes in (ranking.within_cut.index, verdicts.normal + verdicts.anomalous)
+        np.isin(order, find(nodes))
+        for nodes in (ranking.within_cut.index, verdicts.normal + verdicts.anomalous)
     )
     return equivalent_cut(wanted, ranking.result.values[order], flagged, marked)
 

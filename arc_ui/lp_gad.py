@@ -11,6 +11,7 @@ import streamlit as st
 
 from arc_core.cases import Snapshot
 from arc_core.cases.settings import LP_GAD
+from arc_core.inspection.queries import EXAMPLES, FLAGGED, SUGGESTED
 from arc_ui.analysis.frame import chart, heading
 from arc_ui.figures.style import FAINT, GREEN, GREY, ORANGE, RED, UNDIMMED, VIOLET, blank, translucent
 from arc_ui.session import select, selected_node
@@ -20,17 +21,12 @@ if TYPE_CHECKING:
     from arc_core.nn.lp_gad_training import Record
 
 LOW, HIGH = 240, 380
-OTHER, FLAGGED, NORMAL, ANOMALOUS, PROVISIONAL = (
-    "Other nodes",
-    "Flagged",
-    "Normal examples",
-    "Marked anomalous",
-    "Provisional",
-)
+OTHER, ANOMALOUS, PROVISIONAL = "Other nodes", "Marked anomalous", "Provisional"
 MARKERS = {  # in the order of drawing
     OTHER: {"color": translucent(GREY, 0.45), "size": 5},
     FLAGGED: {"color": translucent(RED, 0.6), "size": 6},
-    NORMAL: {"color": GREEN, "size": 8, "symbol": "square"},
+    SUGGESTED: {"color": GREEN, "size": 8, "symbol": "square-open"},
+    EXAMPLES: {"color": GREEN, "size": 8, "symbol": "square"},
     ANOMALOUS: {"color": RED, "size": 11, "symbol": "diamond"},
     PROVISIONAL: {"color": RED, "size": 11, "symbol": "diamond-open", "line": {"width": 2}},
 }
@@ -141,13 +137,13 @@ def prototype_scatter(record: Record, roles: pd.Series, selected: str | None) ->
 
 def _roles(snapshot: Snapshot, record: Record) -> pd.Series:
     """Each recorded node's part in the run, indexed by its id."""
-    result, ids = snapshot.result, snapshot.graph.ids
-    roles = pd.Series(OTHER, ids[record.rows])
+    roles = pd.Series(OTHER, snapshot.graph.ids[record.rows])
     for role, nodes in [
         (FLAGGED, snapshot.flagged.index),
-        (NORMAL, result.context),
-        (ANOMALOUS, ids[result.marks.anomalous]),
-        (PROVISIONAL, result.provisional),
+        (SUGGESTED, snapshot.suggestions),
+        (EXAMPLES, snapshot.basis.examples),
+        (ANOMALOUS, snapshot.basis.anomalous),
+        (PROVISIONAL, snapshot.basis.provisional),
     ]:
         roles[roles.index.isin(nodes)] = role
     return roles

@@ -9,6 +9,6 @@ planted = panels.truth_picker(snapshot)
 comparison = panels.comparison(snapshot, planted)
 if not planted:
     panels.headline(snapshot)
-panels.detectors_side_by_side(comparison, planted)
+panels.detectors_side_by_side(snapshot, comparison, planted)
 panels.curves(snapshot, comparison, planted)
 panels.context_sizes(snapshot, planted)

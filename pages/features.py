@@ -27,11 +27,11 @@ if len(snapshot.result.evidence) > 1:
 else:
     panels.feature_values(snapshot)
 
-if snapshot.labels is None:
-    panels.column_smoothness(snapshot)
-else:
-    left, right = st.columns(2, gap="large")
-    with left:
-        panels.column_smoothness(snapshot)
-    with right:
-        panels.accuracy_by_fifth(snapshot)
+left, right = st.columns(2, gap="large")
+with left:
+    panels.own_columns(snapshot)
+with right:
+    panels.derived_features(snapshot)
+
+if snapshot.labels is not None:
+    panels.accuracy_by_fifth(snapshot)

@@ -117,8 +117,8 @@ class Handover:
         """The strongest reasons of the nodes at these `positions`, but for any that names a withheld one."""
         withheld = set(self.graph.ids[self.is_withheld[:-1]])
         return [
-            [reason.text for reason in found.reasons if withheld.isdisjoint(reason.nodes)]
-            for found in self.result.explanations(self.graph.ids[positions], REASONS)
+            [reason.text for reason in found.reasons if withheld.isdisjoint(reason.nodes)][:REASONS]
+            for found in self.result.explanations(self.graph.ids[positions], REASONS + bool(withheld))
         ]
 
     def nodes(self, everyone: bool = False, *, as_written: bool = False) -> pd.DataFrame:

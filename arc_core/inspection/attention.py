@@ -18,9 +18,12 @@ if TYPE_CHECKING:
     from arc_core.detectors.result import Result
 
 
+OTHERS = "All others"
+
+
 @dataclass(frozen=True, eq=False)
 class AttentionMap:
-    blocks: dict[str, pd.DataFrame]  # for each group, its nodes by the examples shown
+    blocks: dict[str, pd.DataFrame]  # for each group, its nodes by the examples shown, and any OTHERS
     kinds: pd.Series  # of the examples shown, in the order of the columns
 
 
@@ -34,6 +37,7 @@ class Plane:
 def attention_map(result: Result, groups: Groups, kinds: pd.Series, view: str, columns: int) -> AttentionMap:
     """At most `columns` examples, in the order of `kinds`: each node's favourite, then the most used.
 
+    A last column sums up the other examples, so that each row sums to 1.
     Rows are sorted by the example that they lean on most, so that patterns show.
     """
     weights = {name: result.attention(nodes, view)[kinds.index] for name, nodes in groups.items()}
@@ -43,7 +47,10 @@ def attention_map(result: Result, groups: Groups, kinds: pd.Series, view: str, c
     blocks = {}
     for name, block in weights.items():
         values = block.to_numpy()[:, shown]
-        blocks[name] = block.iloc[np.lexsort((-values.max(1), values.argmax(1))), shown]
+        part = block.iloc[:, shown]
+        if len(shown) < len(kinds):
+            part = pd.concat([part, block.drop(columns=part.columns).sum(axis=1).rename(OTHERS)], axis=1)
+        blocks[name] = part.iloc[np.lexsort((-values.max(1), values.argmax(1)))]
     return AttentionMap(blocks, kinds.iloc[shown])
 
 

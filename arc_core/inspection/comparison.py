@@ -46,10 +46,14 @@ def compare_detectors(
     bench = _bench(snapshot, planted, _part(progress, "Preparing", 0, len(DETECTORS) + 1))
     cut = snapshot.settings.cut
     # One detector's scores mean nothing to another, so a cut by score becomes a cut by number.
-    rule = cut.keywords if cut.above is None else {"top": len(snapshot.flagged)}
+    rule = (
+        cut.keywords
+        if cut.above is None
+        else {"top": int(snapshot.within_cut.index.isin(snapshot.graph.ids[snapshot.order]).sum())}
+    )
     assessed = {}
     for done, (method, title) in enumerate(DETECTORS.items(), 1):
-        if method == snapshot.basis.method and not planted:
+        if method == snapshot.basis.method and not (planted or snapshot.basis.outdated):
             assessed[title] = assess_snapshot(snapshot)
             continue
         report = _part(progress, title, done, len(DETECTORS) + 1)
@@ -82,7 +86,7 @@ def _bench(snapshot: Snapshot, planted: bool, progress: Progress) -> _Bench:
         return _Bench(profile, _open_labels(snapshot), verdicts.normal, verdicts.anomalous, snapshot.kind)
     progress(Step("Planting anomalies in a copy of the graph", 0))
     try:
-        graph, labels = inject(snapshot.graph)
+        graph, labels = inject(snapshot.graph, among=snapshot.kind)
     except InputError as error:  # its remedies are arguments, which the app does not offer
         raise InputError(
             "This graph is too small or too uniform to plant anomalies in. Add labels on the Data page."
@@ -90,8 +94,7 @@ def _bench(snapshot: Snapshot, planted: bool, progress: Progress) -> _Bench:
     profile = make_detector("arc", device=str(profile.device)).fit(graph, progress).profile
     # Anomalous marks would send the detectors after the real anomalies, which count as normal here.
     normal = [node for node in verdicts.normal if not labels.get(node, False)]
-    kind = None if graph.kinds is None else graph.kinds.categories[0]
-    return _Bench(profile, _unmarked(snapshot, labels), normal, [], kind)
+    return _Bench(profile, _unmarked(snapshot, labels), normal, [], snapshot.kind)
 
 
 def _detector(snapshot: Snapshot, bench: _Bench, method: str, progress: Progress) -> Detector:
@@ -117,7 +120,7 @@ def _open_labels(snapshot: Snapshot) -> pd.Series:
 
 def _unmarked(snapshot: Snapshot, labels: pd.Series) -> pd.Series:
     verdicts, scored_on, ids = snapshot.verdicts, snapshot.result.marks, snapshot.graph.ids
-    marked = [*verdicts.normal, *verdicts.anomalous, *verdicts.dismissed]
+    marked = verdicts.table.query("verdict != ''").index
     # An outdated LP-GAD run was trained on marks that may have been taken back since.
     return labels[~labels.index.isin([*marked, *ids[scored_on.normal], *ids[scored_on.anomalous]])]
 

@@ -48,15 +48,6 @@ class AlignedFeatures:
         }
 
 
-def column_smoothness(profile: Profile) -> pd.Series:
-    """Eq. 2 for the named features that vary, as the detectors scale them, least smooth first."""
-    from arc_core.nn.alignment import smoothness  # loads torch
-
-    matrix, names = profile.features.matrix, [feature.name for feature in profile.features.named]
-    scores = smoothness(profile.alignment.values.new_tensor(matrix), profile.adjacency)
-    return pd.Series(scores.cpu().numpy(), names)[matrix.any(0)].sort_values()
-
-
 def evidence_of_groups(result: Result, groups: Groups) -> dict[str, pd.DataFrame]:
     """Nodes by sources of evidence: each source's part in the node's score."""
     positions = {name: result.graph.positions(nodes) for name, nodes in groups.items()}

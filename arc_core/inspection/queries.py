@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 Groups = dict[str, list[str]]  # a heading, and the ids under it
 
 MOST_ANOMALOUS, FLAGGED, TYPICAL = "Most anomalous", "Flagged", "Typical"
-EXAMPLES, SELECTED = "Normal examples", "Selected"
+EXAMPLES, SUGGESTED, SELECTED = "Normal examples", "Suggested examples", "Selected"
 TYPICAL_SHARE = 0.7  # typical nodes come from this lower part of the ranking
 
 
@@ -27,6 +27,11 @@ def examples_among(result: Result, order: np.ndarray) -> np.ndarray:
     return examples[np.isin(examples, order)]
 
 
+def examples_title(result: Result, order: np.ndarray) -> str:
+    """Suggestions are never passed off as the analyst's examples."""
+    return EXAMPLES if np.isin(examples_among(result, order), result.marks.normal).any() else SUGGESTED
+
+
 def anomalous_and_typical(result: Result, order: np.ndarray, count: int) -> Groups:
     """The head of the ranking `order`, and nodes from all over its lower part. Neither holds an example."""
     queries = order[~np.isin(order, result.examples.positions)]
@@ -38,14 +43,14 @@ def flagged_and_normal(result: Result, order: np.ndarray, flagged: np.ndarray, c
     """Where nothing is flagged, the head of the ranking stands in."""
     examples = examples_among(result, order)
     examples = examples[~np.isin(examples, flagged)]
-    heading = FLAGGED
+    heading, flagged = FLAGGED, flagged[np.isin(flagged, order)]
     if not len(flagged):
         heading, flagged = MOST_ANOMALOUS, _head(order[~np.isin(order, examples)], count)
     return _named(
         result,
         {
             heading: flagged[:count],
-            EXAMPLES: spread(examples, count // 2),
+            examples_title(result, order): spread(examples, count // 2),
             TYPICAL: _typical(result, order, np.r_[flagged, examples], count // 2),
         },
     )

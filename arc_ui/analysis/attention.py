@@ -7,13 +7,19 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from arc_core.cases import Snapshot
-from arc_core.cases.samples import SAMPLES
-from arc_core.inspection.attention import across_views, attention_map, drift_plane, sample_attention
+from arc_core.cases.samples import GRAPH_SAMPLES, SAMPLES
+from arc_core.inspection.attention import OTHERS, across_views, attention_map, drift_plane, sample_attention
 from arc_core.inspection.examples import example_kinds, example_roles
-from arc_core.inspection.queries import Groups, anomalous_and_typical, with_selected
-from arc_ui.analysis.frame import chart, heading, node_table
+from arc_core.inspection.queries import (
+    SUGGESTED,
+    Groups,
+    anomalous_and_typical,
+    examples_title,
+    with_selected,
+)
+from arc_ui.analysis.frame import chart, heading, names_in, node_table
 from arc_ui.analysis.memory import remembered
-from arc_ui.controls import bound
+from arc_ui.controls import switch
 from arc_ui.figures.attention import attention_heatmap, drift_figure, views_heatmap
 from arc_ui.session import select, selected_node
 from arc_ui.text import counted
@@ -25,7 +31,6 @@ NARROW_COLUMNS = 10  # where maps stand side by side
 VIEWS = {
     "residual": "how a node differs from its neighbours",
     "attributes": "a node's own columns",
-    "neighbourhood": "the columns of the nodes around it",
     "structure": "the pattern of a node's links",
     "activity": "the counts, amounts and timing of a node's rows",
     "company": "the links and activity of the nodes around it",
@@ -46,13 +51,14 @@ def view_picker(snapshot: Snapshot) -> str:
     view = view if view in views else views[0]
     if len(views) > 1:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.segmented_control(
+            switch(
                 "View",
                 views,
+                "view_picker",
+                view,
+                lambda view: st.session_state.update(attention_view=view),
                 format_func=str.capitalize,
-                required=True,
                 label_visibility="collapsed",
-                **bound("view_picker", view, lambda view: st.session_state.update(attention_view=view)),
             )
             if view in VIEWS:
                 st.caption(f"This view looks at {VIEWS[view]}.")
@@ -61,7 +67,7 @@ def view_picker(snapshot: Snapshot) -> str:
 
 def who_explains_whom(snapshot: Snapshot, view: str) -> None:
     heading(
-        "Which normal examples explain which nodes",
+        f"Which {_examples(snapshot).lower()} explain which nodes",
         "Each row is a node; the stronger a cell, the more it is compared with that example.",
         "Cross-attention weights from query nodes to context nodes (ARC, Eq. 5; Figs. 7 and 10). "
         "Each row sums to 100%. Click a row to select its node.",
@@ -99,7 +105,7 @@ def views_side_by_side(snapshot: Snapshot) -> None:
 def normal_examples(snapshot: Snapshot, view: str) -> None:
     kinds, roles = _kinds(snapshot, view), _roles(snapshot)
     heading(
-        "The suggested normal examples" if snapshot.result.suggested else "Your normal examples",
+        "The suggested normal examples" if snapshot.suggestions else "Your normal examples",
         f"{_kinds_in_words(kinds, view)} {_repeats_in_words(roles)}"
         if len(roles) > 1
         else "A single example gets all the attention. Mark a few more to see patterns.",
@@ -114,8 +120,8 @@ def normal_examples(snapshot: Snapshot, view: str) -> None:
         snapshot,
         table[["node", "kind", "share", "repeats"]],
         "examples",
-        column_config={
-            "node": "Example",
+        "Example",
+        {
             "kind": st.column_config.NumberColumn("Kind", format="Kind %d", alignment="left"),
             "share": share,
             "repeats": "Redundant beside",
@@ -131,9 +137,9 @@ def other_samples(snapshot: Snapshot) -> None:
         "The same pretrained network on each graph: even rows mean one kind of normal node, blocks several.",
         "Fig. 10 of the ARC paper, in the residual view. The samples use suggested context nodes.",
     )
-    names = [name for name in SAMPLES if name != snapshot.settings.sample]
+    names = [name for name in GRAPH_SAMPLES if name != snapshot.settings.sample]
     maps = wait_for(f"attention of {names}", lambda _: [_sample_map(name) for name in names])
-    own, *others = st.columns(1 + len(names))
+    own, *others = [column for _ in range(2) for column in st.columns(2, gap="large")][: 1 + len(names)]
     with own:
         node = selected_node(snapshot)
         st.markdown("**This graph**")
@@ -141,12 +147,15 @@ def other_samples(snapshot: Snapshot) -> None:
     for column, name, shown in zip(others, names, maps, strict=True):
         with column:
             st.markdown(f"**{SAMPLES[name].title}**")
-            chart(shown, f"attention_{name}")
+            chart(shown, f"attention_{name}", subtitle=f"{SAMPLES[name].title} · ARC, from suggested nodes")
 
 
 def _note_hidden(snapshot: Snapshot, columns: int) -> None:
     if (total := len(_roles(snapshot))) > columns:
-        st.caption(f"Each map shows the {columns} of {total:,} examples that these nodes lean on most.")
+        st.caption(
+            f"Shown are the {columns} of {total:,} examples that these nodes lean on most. "
+            f"“{OTHERS}” sums up the rest, so each row sums to 100%."
+        )
 
 
 def _kinds_in_words(kinds: pd.Series, view: str) -> str:
@@ -165,6 +174,11 @@ def _repeats_in_words(roles: pd.DataFrame) -> str:
 
 
 @remembered
+def _examples(snapshot: Snapshot) -> str:
+    return examples_title(snapshot.result, snapshot.order)
+
+
+@remembered
 def _queries(snapshot: Snapshot) -> Groups:
     return anomalous_and_typical(snapshot.result, snapshot.order, ROWS)
 
@@ -180,7 +194,7 @@ def _roles(snapshot: Snapshot) -> pd.DataFrame:
 
 
 def _rows(snapshot: Snapshot, node: str | None) -> Groups:
-    """A node of the other kind is compared with other examples, so it is not added."""
+    """A node of another kind is compared with other examples, so it is not added."""
     kinds = snapshot.graph.kinds
     ranked = node is None or kinds is None or kinds[snapshot.graph.ids.get_loc(node)] == snapshot.kind
     return with_selected(_queries(snapshot), node if ranked else None)
@@ -189,21 +203,22 @@ def _rows(snapshot: Snapshot, node: str | None) -> Groups:
 @remembered
 def _map(snapshot: Snapshot, view: str, node: str | None, columns: int) -> go.Figure:
     shown = attention_map(snapshot.result, _rows(snapshot, node), _kinds(snapshot, view), view, columns)
-    return attention_heatmap(shown, node)
+    return attention_heatmap(shown, _examples(snapshot), node, names_in(snapshot))
 
 
 @remembered
 def _across_views(snapshot: Snapshot, node: str | None) -> go.Figure:
     kinds = _kinds(snapshot, next(iter(snapshot.result.views)))
-    return views_heatmap(across_views(snapshot.result, _rows(snapshot, node), kinds, NARROW_COLUMNS), node)
+    blocks = across_views(snapshot.result, _rows(snapshot, node), kinds, NARROW_COLUMNS)
+    return views_heatmap(blocks, _examples(snapshot), node, names_in(snapshot))
 
 
 @remembered
 def _plane(snapshot: Snapshot, view: str, node: str | None) -> go.Figure:
     plane = drift_plane(snapshot.result, _rows(snapshot, node), _kinds(snapshot, view).index.tolist(), view)
-    return drift_figure(plane, node, height=530)
+    return drift_figure(plane, _examples(snapshot), node, names_in(snapshot))
 
 
 @cache
 def _sample_map(name: str) -> go.Figure:
-    return attention_heatmap(sample_attention(SAMPLES[name], ROWS, NARROW_COLUMNS))
+    return attention_heatmap(sample_attention(SAMPLES[name], ROWS, NARROW_COLUMNS), SUGGESTED)

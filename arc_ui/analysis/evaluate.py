@@ -14,7 +14,7 @@ from arc_ui.analysis.frame import chart, heading
 from arc_ui.analysis.memory import remembered
 from arc_ui.analysis.studies import Study
 from arc_ui.figures.accuracy import context_size_figure, precision_recall_figure, roc_figure
-from arc_ui.text import counted
+from arc_ui.text import counted, literal
 
 Comparison = Study[dict[str, Assessment]]
 
@@ -45,10 +45,11 @@ def truth_picker(snapshot: Snapshot) -> bool:
         == PLANTED
     )
     if planted:
+        among = "" if snapshot.kind is None else f", among the {literal(snapshot.kind)} nodes"
         st.info(
             f"{'This case has no labels, so these' if snapshot.labels is None else 'These'} figures are for "
             "**planted anomalies**: cliques, fans, rewired links and odd values, put into a copy of your "
-            "graph. They do not tell how many of your own flags are right, and any real anomaly counts as "
+            f"graph{among}. They do not tell how many of your own flags are right, and any real anomaly counts as "
             "a false alarm.",
             icon=":material/science:",
         )
@@ -58,8 +59,8 @@ def truth_picker(snapshot: Snapshot) -> bool:
 def labels_basis(snapshot: Snapshot) -> object:
     """What decides which labels count."""
     settings, verdicts = snapshot.settings, snapshot.verdicts
-    marks = verdicts.normal, verdicts.anomalous, verdicts.dismissed
-    return settings.label_column, settings.label_end, snapshot.kind, marks
+    marks = verdicts.normal, verdicts.anomalous, verdicts.dismissed, verdicts.victims
+    return settings.label_column, settings.label_end, marks
 
 
 def comparison(snapshot: Snapshot, planted: bool) -> Comparison:
@@ -76,14 +77,19 @@ def headline(snapshot: Snapshot) -> None:
         f"The flags hold {found.hits:,} of the {found.anomalies:,} labelled anomalies and "
         f"{counted(found.flagged - found.hits, 'false alarm')}"
         f"{f', besides {others:,} marked or unlabelled' if others else ''}. "
-        f"Measured on {found.nodes:,} labelled nodes; those that you marked or dismissed are left out."
+        f"Measured on {found.nodes:,} labelled nodes; those with a verdict are left out."
     )
 
 
-def detectors_side_by_side(study: Comparison, planted: bool) -> None:
+def detectors_side_by_side(snapshot: Snapshot, study: Comparison, planted: bool) -> None:
+    start = "your normal marks" if planted else "your marks"
+    if snapshot.suggestions:
+        start = "suggested examples" + (
+            "" if planted or not snapshot.verdicts.anomalous else " and your marks"
+        )
     heading(
         f"The detectors side by side{', on planted anomalies' if planted else ''}",
-        f"Each starts from your {'normal ' if planted else ''}marks and flags at your cut; higher is better.",
+        f"Each starts from {start} and flags at your cut; higher is better.",
         "A cut by score becomes a cut by number, as each detector has its own scale.",
     )
     study.controls("Plant anomalies and compare" if planted else "Compare the detectors", primary=True)

@@ -5,21 +5,24 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from arc_core.cases import Snapshot
+from arc_core.inspection.columns import ColumnSmoothness, column_smoothness
 from arc_core.inspection.comparison import compare_fifths
 from arc_core.inspection.features import AlignedFeatures, evidence_of_groups
 from arc_core.inspection.queries import Groups, flagged_and_normal, with_selected
 from arc_ui.analysis.evaluate import labels_basis
-from arc_ui.analysis.frame import chart, heading
+from arc_ui.analysis.frame import chart, heading, names_in
 from arc_ui.analysis.memory import remembered
 from arc_ui.analysis.studies import Study
 from arc_ui.canvas import graph_canvas
 from arc_ui.figures import features as figures
 from arc_ui.figures.accuracy import fifths_figure
 from arc_ui.session import select, selected_node
+from arc_ui.text import literal
 from arc_ui.waiting import wait_for
 
 if TYPE_CHECKING:
@@ -27,6 +30,8 @@ if TYPE_CHECKING:
 
 ROWS = 16  # flagged nodes in a heatmap
 BARS = 14
+
+_column_smoothness = remembered(column_smoothness)
 
 
 def has_features(snapshot: Snapshot) -> bool:
@@ -100,19 +105,27 @@ def evidence_by_view(snapshot: Snapshot) -> None:
     chart(_evidence_map(snapshot, selected_node(snapshot)), "evidence", select)
 
 
-def column_smoothness(snapshot: Snapshot) -> None:
+def own_columns(snapshot: Snapshot) -> None:
     heading(
         "Smoothness of your own columns",
         "Linked nodes differ most in those at the top, and agree most in those at the bottom.",
-        "s_k (ARC, Eq. 2) of each column, and of what is measured from the edge rows and the links.",
+        "s_k (ARC, Eq. 2) of each column of the node table. For a category it is minus the share of links "
+        "whose ends differ, and for a text it compares their words.",
     )
-    profile = snapshot.result.profile
-    smoothness = wait_for(f"columns {id(profile)}", lambda _: profile.column_smoothness)
-    if smoothness.empty:
-        st.caption("No named column varies from node to node.")
-        return
-    with st.container(height=400 if len(smoothness) > BARS else "content", border=False):
-        chart(figures.column_bars(smoothness), "column_smoothness")
+    found = _columns(snapshot)
+    _smoothness_bars(found.own, "column_smoothness", "No column of a node table varies from node to node.")
+    if found.unused:
+        listed = ", ".join(f"{name} ({why})" for name, why in found.unused.items())
+        st.caption(f"Not used as features: {literal(listed)}")
+
+
+def derived_features(snapshot: Snapshot) -> None:
+    heading(
+        "Smoothness of the derived features",
+        "These are measured for each node from the edge rows, their columns and the links.",
+        "s_k (ARC, Eq. 2) of each activity and structure feature.",
+    )
+    _smoothness_bars(_columns(snapshot).derived, "derived_smoothness", "None varies from node to node.")
 
 
 def accuracy_by_fifth(snapshot: Snapshot) -> None:
@@ -128,6 +141,19 @@ def accuracy_by_fifth(snapshot: Snapshot) -> None:
         chart(fifths_figure(study.outcome), "accuracy_by_smoothness")
 
 
+def _smoothness_bars(smoothness: pd.Series, key: str, if_empty: str) -> None:
+    if smoothness.empty:
+        st.caption(if_empty)
+        return
+    with st.container(height=400 if len(smoothness) > BARS else "content", border=False):
+        chart(figures.column_bars(smoothness), key)
+
+
+def _columns(snapshot: Snapshot) -> ColumnSmoothness:
+    profile = snapshot.result.profile
+    return wait_for(f"columns {id(profile)}", lambda _: _column_smoothness(profile))
+
+
 @remembered
 def _aligned(profile: Profile) -> AlignedFeatures:
     return AlignedFeatures(profile)
@@ -141,13 +167,13 @@ def _rows(snapshot: Snapshot) -> Groups:
 @remembered
 def _value_map(snapshot: Snapshot, node: str | None) -> go.Figure:
     blocks = _aligned(snapshot.result.profile).of_groups(with_selected(_rows(snapshot), node))
-    return figures.value_heatmap(blocks, node)
+    return figures.value_heatmap(blocks, node, names_in(snapshot))
 
 
 @remembered
 def _evidence_map(snapshot: Snapshot, node: str | None) -> go.Figure:
     blocks = evidence_of_groups(snapshot.result, with_selected(_rows(snapshot), node))
-    return figures.evidence_heatmap(blocks, node)
+    return figures.evidence_heatmap(blocks, node, names_in(snapshot))
 
 
 def _chosen(aligned: AlignedFeatures) -> int:

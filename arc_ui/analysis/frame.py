@@ -10,9 +10,11 @@ import streamlit as st
 
 from arc_core.cases import Snapshot
 from arc_core.cases.flags import cut_in_words
+from arc_core.investigate.names import display_names
 from arc_ui import workspaces
 from arc_ui.analysis.studies import watch
 from arc_ui.controls import kind_picker
+from arc_ui.figures.style import NameOf
 from arc_ui.session import select, selected_node
 from arc_ui.shell import STATIC, page
 from arc_ui.text import literal
@@ -27,7 +29,9 @@ def page_header(snapshot: Snapshot, title: str) -> None:
             st.title(title, anchor=False, width="stretch")
             if node := selected_node(snapshot):
                 label = f"{literal(node)} · rank {snapshot.result.ranks[node]:,}"
-                st.page_link(page("explore"), label=label, icon=":material/my_location:", help="Open in Explore")
+                st.page_link(
+                    page("explore"), label=label, icon=":material/my_location:", help="Open in Explore"
+                )
             kind_picker(snapshot)
         with st.container(key="basis", gap=None):
             st.caption(" · ".join(_provenance(snapshot)))
@@ -35,6 +39,11 @@ def page_header(snapshot: Snapshot, title: str) -> None:
         run = workspaces.load(snapshot.case).scorer.training
         if run and (run.running or snapshot.basis.awaited):
             watch(run, "LP-GAD")
+
+
+def names_in(snapshot: Snapshot) -> NameOf:
+    graph = snapshot.graph
+    return lambda node: display_names(graph, graph.ids.get_indexer([node]))[0]
 
 
 def image_saver() -> None:
@@ -81,7 +90,9 @@ def chart(figure: go.Figure, key: str, on_pick: Callable[[Any], None] | None = N
         st.plotly_chart(figure, key=key, config=config)
 
 
-def node_table(snapshot: Snapshot, table: pd.DataFrame, key: str, title: str, columns: dict[str, Any], **options: Any) -> None:
+def node_table(
+    snapshot: Snapshot, table: pd.DataFrame, key: str, title: str, columns: dict[str, Any], **options: Any
+) -> None:
     """A table with a column `node`, headed `title`. Choosing a row selects its node."""
 
     def pick() -> None:

@@ -21,7 +21,9 @@ FILES = (*TABLES, REPORT, SUBGRAPH, CASE)
 NEVER_NARROWED = (table_file(EVERYONE, ".csv"), table_file(EVERYONE, ".xlsx"), CASE)
 
 
-def write_file(file: str, snapshot: Snapshot, scope: Scope | None, neighbours: bool, stream: IO[bytes]) -> str:
+def write_file(
+    file: str, snapshot: Snapshot, scope: Scope | None, neighbours: bool, stream: IO[bytes]
+) -> str:
     """Writes one of `FILES`, and returns the name to save it under."""
     handover = Handover.of(snapshot, scope)
     if file == CASE:

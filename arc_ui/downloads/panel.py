@@ -22,7 +22,11 @@ def chosen_take(snapshot: Snapshot) -> str:
 
 def downloads(snapshot: Snapshot, take: str, handover: Handover) -> None:
     kinds = snapshot.graph.kinds
-    sizes = {FLAGGED: len(handover.positions), EVERYONE: snapshot.graph.num_nodes, ROWS: len(handover.edge_rows)}
+    sizes = {
+        FLAGGED: len(handover.positions),
+        EVERYONE: snapshot.graph.num_nodes,
+        ROWS: len(handover.edge_rows),
+    }
     data = {
         "url": "/" + f"{st.get_option('server.baseUrlPath').strip('/')}/download".lstrip("/"),
         "case": snapshot.case.id,

@@ -6,40 +6,71 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from arc_core.inspection.attention import AttentionMap, Plane
-from arc_core.inspection.queries import EXAMPLES, MOST_ANOMALOUS, SELECTED, TYPICAL
+from arc_core.inspection.attention import OTHERS, AttentionMap, Plane
+from arc_core.inspection.queries import MOST_ANOMALOUS, SELECTED, TYPICAL
 from arc_ui.figures.heatmap import Shading, node_heatmap
-from arc_ui.figures.style import BLUE, GREEN, GREY, ORANGE, RED, SEQUENTIAL, UNDIMMED, blank, translucent
-from arc_ui.text import plotly_text
+from arc_ui.figures.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    RED,
+    SEQUENTIAL,
+    UNDIMMED,
+    NameOf,
+    blank,
+    node_title,
+    translucent,
+    unnamed,
+)
 
 WEIGHTS = Shading(SEQUENTIAL, "gives {value:.0%} of its attention to {column}", ".0%")
 COLOURS = {MOST_ANOMALOUS: RED, TYPICAL: BLUE, SELECTED: GREY}
 CROWD = 40  # more examples than this step back, or they would hide the arrows
 
 
-def attention_heatmap(shown: AttentionMap, selected: str | None = None) -> go.Figure:
-    sections = [f"Kind {kind}" for kind in shown.kinds] if shown.kinds.nunique() > 1 else None
-    return node_heatmap(shown.blocks, WEIGHTS, "Normal example", selected=selected, sections=sections)
+def attention_heatmap(
+    shown: AttentionMap, examples: str, selected: str | None = None, name_of: NameOf = unnamed
+) -> go.Figure:
+    """`examples` is what they are called."""
+    weights, count = pd.concat(shown.blocks), len(shown.kinds)
+    sections = [f"Kind {kind}" if shown.kinds.nunique() > 1 else " " for kind in shown.kinds]
+    sections += [""] * (weights.shape[1] - count)
+    shading = replace(
+        WEIGHTS, limits=(0, weights.iloc[:, :count].max(axis=None))
+    )  # the sum would outshine them
+    return node_heatmap(
+        shown.blocks, shading, examples, selected=selected, name_of=name_of, sections=sections
+    )
 
 
-def views_heatmap(blocks: dict[str, pd.DataFrame], selected: str | None) -> go.Figure:
-    views = [view.capitalize() for view, _ in next(iter(blocks.values())).columns]
+def views_heatmap(
+    blocks: dict[str, pd.DataFrame], examples: str, selected: str | None, name_of: NameOf
+) -> go.Figure:
+    weights = pd.concat(blocks)
+    views = [view.capitalize() for view, _ in weights.columns]
     # On a scale up to the largest weight, one sharp view would leave the others blank.
-    shading = replace(WEIGHTS, limits=(0, np.quantile(pd.concat(blocks), 0.98)))
-    return node_heatmap(blocks, shading, "Normal example", selected=selected, sections=views, tick_angle=-90)
+    shading = replace(
+        WEIGHTS, limits=(0, np.quantile(weights.drop(columns=OTHERS, level=1, errors="ignore"), 0.98))
+    )
+    return node_heatmap(
+        blocks, shading, examples, selected=selected, name_of=name_of, sections=views, tick_angle=-90
+    )
 
 
-def drift_figure(plane: Plane, selected: str | None, height: int) -> go.Figure:
-    figure = blank(height, f"The two main directions, which show {plane.kept:.0%} of the spread")
+def drift_figure(plane: Plane, examples: str, selected: str | None, name_of: NameOf = unnamed) -> go.Figure:
+    figure = blank(530, f"The two main directions, which show {plane.kept:.0%} of the spread")
     square = {"color": GREEN, "size": 11, "symbol": "square"}
     if len(plane.examples) > CROWD:
         square |= {"color": translucent(GREEN, 0.4), "size": 6}
-    hover = [f"<b>{plotly_text(node)}</b><br>Normal example" for node in plane.examples.index]
-    _add_nodes(figure, plane.examples, EXAMPLES, hover, square)
+    hover = [node_title(node, name_of) for node in plane.examples.index]
+    _add_nodes(figure, plane.examples, examples, hover, square)
     for name, nodes in plane.groups.items():
         _add_arrows(figure, nodes, name)
     for name, nodes in plane.groups.items():
-        hover = [f"<b>{plotly_text(node)}</b><br>Drift {drift:.3g}" for node, drift in nodes["drift"].items()]
+        hover = [
+            f"{node_title(node, name_of)}<br>Drift {drift:.3g}" for node, drift in nodes["drift"].items()
+        ]
         _add_nodes(figure, nodes, name, hover, {"color": COLOURS[name], "size": 9})
     points = pd.concat([plane.examples, *plane.groups.values()])
     ringed = points[points.index == selected]

@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from arc_ui.figures.heatmap import Shading, node_heatmap
-from arc_ui.figures.style import BLUE, DIVERGING, ORANGE, RED, UNDIMMED, WARM, blank, tick
+from arc_ui.figures.style import BLUE, DIVERGING, ORANGE, RED, UNDIMMED, WARM, NameOf, blank, ticks
 from arc_ui.text import plotly_text
 
 VALUES = Shading(DIVERGING, "Feature {column}: {value:+.1f} standard deviations", "d", (-4, 4))
@@ -29,15 +29,17 @@ def smoothness_bars(smoothness: pd.Series, main_inputs: pd.Series, chosen: int) 
     return figure.update_xaxes(tick0=1, dtick=_tick_step(len(smoothness)))
 
 
-def value_heatmap(blocks: dict[str, pd.DataFrame], selected: str | None) -> go.Figure:
+def value_heatmap(blocks: dict[str, pd.DataFrame], selected: str | None, name_of: NameOf) -> go.Figure:
     step = _tick_step(next(iter(blocks.values())).shape[1])
     title = "Aligned feature, the least smooth first"
-    return node_heatmap(blocks, VALUES, title, selected=selected, tick_step=step, tick_angle=0)
+    return node_heatmap(
+        blocks, VALUES, title, selected=selected, name_of=name_of, tick_step=step, tick_angle=0
+    )
 
 
-def evidence_heatmap(blocks: dict[str, pd.DataFrame], selected: str | None) -> go.Figure:
+def evidence_heatmap(blocks: dict[str, pd.DataFrame], selected: str | None, name_of: NameOf) -> go.Figure:
     named = {name: block.rename(columns=str.capitalize) for name, block in blocks.items()}
-    return node_heatmap(named, EVIDENCE, "", selected=selected)
+    return node_heatmap(named, EVIDENCE, "", selected=selected, name_of=name_of)
 
 
 def makeup_bars(weights: pd.Series) -> go.Figure:
@@ -60,7 +62,7 @@ def _named_bars(values: pd.Series, title: str, colour: str | list[str]) -> go.Fi
         hovertext=[f"{plotly_text(name)}<br>{value:.3g}" for name, value in values.items()],
         hoverinfo="text",
     )
-    names = [tick(name, 48) for name in values.index]
+    names = ticks(values.index, 40)
     figure.update_yaxes(tickvals=places, ticktext=names, autorange="reversed", zeroline=False, showgrid=False)
     return figure.update_xaxes(showgrid=True)
 

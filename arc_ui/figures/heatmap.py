@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from arc_ui.figures.style import ORANGE, blank, tick
+from arc_ui.figures.style import ORANGE, NameOf, blank, node_title, ticks, unnamed
 from arc_ui.text import plotly_text
 
 ROW_HEIGHT = 15
@@ -27,6 +27,7 @@ def node_heatmap(
     x_title: str,
     *,
     selected: str | None = None,
+    name_of: NameOf = unnamed,
     sections: Sequence[str] | None = None,
     tick_step: int = 1,
     tick_angle: int = -45,
@@ -40,6 +41,7 @@ def node_heatmap(
     cells[np.ix_(ys, xs)] = table
     low, high = shading.limits or (0, max(np.nanmax(cells), 1e-9))
 
+    titles = [node_title(node, name_of) for node in nodes]
     figure = blank(max(ROW_HEIGHT * len(cells) + 130, 280), x_title, showlegend=False, margin_b=90)
     figure.add_heatmap(
         z=cells,
@@ -59,8 +61,8 @@ def node_heatmap(
         marker={"color": "rgba(0,0,0,0)", "size": 4},
         customdata=[[node] for node in nodes for _ in xs],
         hovertext=[
-            f"<b>{plotly_text(node)}</b><br>{shading.hover.format(column=plotly_text(column), value=value)}"
-            for node, values in zip(nodes, table.to_numpy(), strict=True)
+            f"{title}<br>{shading.hover.format(column=plotly_text(column), value=value)}"
+            for title, values in zip(titles, table.to_numpy(), strict=True)
             for column, value in zip(columns, values, strict=True)
         ],
         hoverinfo="text",
@@ -76,13 +78,11 @@ def node_heatmap(
     figure.update_xaxes(
         bare,
         tickvals=xs[::tick_step],
-        ticktext=[tick(column, 20) for column in columns[::tick_step]],
+        ticktext=ticks(columns[::tick_step], 20),
         tickangle=tick_angle,
         range=[-0.55, xs[-1] + 0.55],
     )
-    figure.update_yaxes(
-        bare, tickvals=ys, ticktext=[tick(node) for node in nodes], range=[ys[-1] + 0.6, -1.8]
-    )
+    figure.update_yaxes(bare, tickvals=ys, ticktext=ticks(nodes), range=[ys[-1] + 0.6, -1.8])
     return figure.update_annotations(showarrow=False, font_size=12).update_layout(hoverdistance=80)
 
 

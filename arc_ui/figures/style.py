@@ -1,10 +1,14 @@
 """What all figures share. The colours are chosen to read on both the light and the dark theme."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import plotly.graph_objects as go
 
+from arc_ui.figures.labels import distinct_labels
 from arc_ui.text import plotly_text
+
+NameOf = Callable[[str], str]  # a node's display name, or nothing
 
 BLUE, RED, GREEN, ORANGE, VIOLET, GREY = "#4a78e0", "#e5444f", "#17a684", "#ec8f1e", "#9467d8", "#8792a6"
 FAINT = "rgba(135,146,166,0.10)"
@@ -31,10 +35,17 @@ def blank(height: int, x: str | None = None, y: str | None = None, **layout: Any
     return figure.update_layout(xaxis_title_text=x, yaxis_title_text=y, **layout)
 
 
-def tick(text: object, room: int = 22) -> str:
-    """The analyst's text, shortened in the middle, since ids and names often differ only at the end."""
-    whole = " ".join(str(text).splitlines())
-    return plotly_text(whole if len(whole) <= room else f"{whole[: room // 2]}…{whole[1 - room // 2 :]}")
+def ticks(texts: Iterable[object], room: int = 22) -> list[str]:
+    return [plotly_text(label) for label in distinct_labels(texts, room)]
+
+
+def unnamed(node: str) -> str:
+    return ""
+
+
+def node_title(node: str, name_of: NameOf) -> str:
+    """The first line of a hover label."""
+    return f"<b>{plotly_text(node)}</b> {plotly_text(name_of(node))}".rstrip()
 
 
 def translucent(colour: str, opacity: float) -> str:

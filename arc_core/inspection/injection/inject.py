@@ -11,9 +11,10 @@ import pandas as pd
 from arc_core.errors import InputError
 from arc_core.graph import Graph
 from arc_core.inspection.injection import planted_edges, planted_features
+from arc_core.inspection.injection.site import Site
 
 # Each takes the graph and candidate nodes, and returns a copy with the nodes that it really changed.
-_Planter = Callable[[Graph, np.ndarray, np.random.Generator], tuple[Graph, np.ndarray]]
+_Planter = Callable[[Graph, Site, np.ndarray, np.random.Generator], tuple[Graph, np.ndarray]]
 _FEATURE_KINDS: dict[str, _Planter] = {
     "distant features": partial(planted_features.copy_features, camouflaged=False),
     "borrowed features": partial(planted_features.copy_features, camouflaged=True),
@@ -39,13 +40,13 @@ def applicable_kinds(graph: Graph) -> tuple[str, ...]:
 
 
 def inject(
-    graph: Graph, kinds: Iterable[str] = KINDS, share: float = 0.05, seed: int = 0
+    graph: Graph, kinds: Iterable[str] = KINDS, share: float = 0.05, seed: int = 0, among: str | None = None
 ) -> tuple[Graph, pd.Series]:
     """A changed copy of the graph, and by id whether each node was made anomalous.
 
     About `share` of the nodes are split evenly among the applicable `kinds`. Where that leaves too few for a
-    pattern, fewer kinds are used, and at the least one pattern is planted. Of two kinds of node, only the
-    first is planted in and labelled.
+    pattern, fewer kinds are used, and at the least one pattern is planted. Of several kinds of node, only
+    the one named by `among`, or else the first, is planted in and labelled. `seed` fixes the draw.
     """
     wanted = {kinds} if isinstance(kinds, str) else set(kinds)
     if not wanted or not wanted <= set(KINDS):
@@ -61,13 +62,14 @@ def inject(
             f"{list(applicable_kinds(graph))}."
         )
     rng = np.random.default_rng(seed)
-    eligible = planted_edges.first_kind(graph)
+    site = Site.of(graph, among)
+    eligible = site.nodes
     free = rng.permutation(eligible)
     planted = np.zeros(graph.num_nodes, bool)
     for kind, count in _allot(usable, round(share * len(eligible)), rng).items():
         if count < len(free):
             nodes, free = np.split(free, [count])
-            graph, changed = _PLANTERS[kind](graph, nodes, rng)
+            graph, changed = _PLANTERS[kind](graph, site, nodes, rng)
             planted[changed] = True
     if not planted.any():
         raise InputError(

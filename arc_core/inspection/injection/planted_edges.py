@@ -7,54 +7,53 @@ from dataclasses import replace
 import numpy as np
 
 from arc_core.graph import NOBODY, Graph
+from arc_core.inspection.injection.site import Site
 
 GROUP_SIZE = 15
 BLOCK_DENSITY = 0.7
 REWIRING_ROUNDS = 8
 
 
-def first_kind(graph: Graph) -> np.ndarray:
-    return np.arange(graph.num_nodes) if graph.kinds is None else np.flatnonzero(graph.kinds.codes == 0)
-
-
-def _partners(graph: Graph) -> np.ndarray:
-    """The nodes that a node of the first kind can link to."""
-    return np.arange(graph.num_nodes) if graph.kinds is None else np.flatnonzero(graph.kinds.codes != 0)
-
-
-def add_cliques(graph: Graph, nodes: np.ndarray, rng: np.random.Generator) -> tuple[Graph, np.ndarray]:
-    """Link all members of each group; with two kinds of node, link them all to the same others."""
-    if graph.kinds is None:
+def add_cliques(
+    graph: Graph, site: Site, nodes: np.ndarray, rng: np.random.Generator
+) -> tuple[Graph, np.ndarray]:
+    """Link all members of each group; where they link to another kind, all to the same others."""
+    if site.one_kind:
         within = [group[np.array(np.triu_indices(len(group), 1))] for group in _groups(nodes)]
         pairs = rng.permuted(np.hstack(within), axis=0)
     else:
-        pairs = _to_shared_partners(graph, nodes, rng)
-    return _link(graph, pairs, nodes, rng)
+        pairs = _to_shared_partners(site.partners, nodes, rng)
+    return _link(graph, site, pairs, nodes, rng)
 
 
-def add_blocks(graph: Graph, nodes: np.ndarray, rng: np.random.Generator) -> tuple[Graph, np.ndarray]:
-    """Link half of each group densely to the other half, or all of it to nodes of the second kind."""
-    if graph.kinds is None:
+def add_blocks(
+    graph: Graph, site: Site, nodes: np.ndarray, rng: np.random.Generator
+) -> tuple[Graph, np.ndarray]:
+    """Link half of each group densely to the other half, or all of it to nodes of the other kind."""
+    if site.one_kind:
         pairs = np.hstack([_all_pairs(*np.array_split(group, 2)) for group in _groups(nodes)])
     else:
-        pairs = _to_shared_partners(graph, nodes, rng)
-    return _link(graph, pairs[:, rng.random(pairs.shape[1]) < BLOCK_DENSITY], nodes, rng)
+        pairs = _to_shared_partners(site.partners, nodes, rng)
+    return _link(graph, site, pairs[:, rng.random(pairs.shape[1]) < BLOCK_DENSITY], nodes, rng)
 
 
-def add_fans(graph: Graph, nodes: np.ndarray, rng: np.random.Generator) -> tuple[Graph, np.ndarray]:
+def add_fans(
+    graph: Graph, site: Site, nodes: np.ndarray, rng: np.random.Generator
+) -> tuple[Graph, np.ndarray]:
     """Link each node to, or from, as many strangers as a busy node has neighbours."""
-    width = max(GROUP_SIZE, int(np.quantile(graph.degrees[first_kind(graph)], 0.9)))
-    pairs = np.stack([nodes.repeat(width), rng.choice(_partners(graph), len(nodes) * width)])
-    inward = (rng.random(len(nodes)) < 0.5).repeat(width) & (graph.kinds is None)
-    return _link(graph, np.where(inward, pairs[::-1], pairs), nodes, rng)
+    width = max(GROUP_SIZE, int(np.quantile(graph.degrees[site.nodes], 0.9)))
+    pairs = np.stack([nodes.repeat(width), rng.choice(site.partners, len(nodes) * width)])
+    inward = (rng.random(len(nodes)) < 0.5).repeat(width) & site.one_kind
+    return _link(graph, site, np.where(inward, pairs[::-1], pairs), nodes, rng)
 
 
-def rewire(graph: Graph, nodes: np.ndarray, rng: np.random.Generator) -> tuple[Graph, np.ndarray]:
+def rewire(graph: Graph, site: Site, nodes: np.ndarray, rng: np.random.Generator) -> tuple[Graph, np.ndarray]:
     """The nodes swap neighbours with one another. Every node keeps its degree, in and out."""
     chosen = np.isin(np.arange(graph.num_nodes), nodes)
-    rows = np.flatnonzero(chosen[graph.sources] != chosen[graph.targets])
-    outward = chosen[graph.sources[rows]]
-    ends = np.stack([graph.sources[rows], graph.targets[rows]]).astype(np.int64)
+    sources, targets = (graph.parties[party].copy() for party in site.relation)
+    rows = np.flatnonzero((chosen[sources] != chosen[targets]) & (sources != NOBODY) & (targets != NOBODY))
+    outward = chosen[sources[rows]]
+    ends = np.stack([sources[rows], targets[rows]]).astype(np.int64)
     near, far = np.where(outward, ends, ends[::-1])
     original, tie = np.unique(near * graph.num_nodes + far, return_inverse=True)
     near, far = np.divmod(original, graph.num_nodes)
@@ -68,18 +67,17 @@ def rewire(graph: Graph, nodes: np.ndarray, rng: np.random.Generator) -> tuple[G
         allowed = (counts[np.searchsorted(keys, proposed)] == 1).all(0) & (direction[one] == direction[other])
         one, other = one[allowed], other[allowed]
         far[one], far[other] = far[other], far[one]
-    sources, targets = graph.sources.copy(), graph.targets.copy()
     targets[rows[outward]] = far[tie[outward]]
     sources[rows[~outward]] = far[tie[~outward]]
-    return graph.relinked(sources, targets), near[far != original % graph.num_nodes]
+    parties = {**graph.parties, **dict(zip(site.relation, (sources, targets), strict=True))}
+    return replace(graph, parties=parties), near[far != original % graph.num_nodes]
 
 
 def _groups(nodes: np.ndarray) -> list[np.ndarray]:
     return np.array_split(nodes, -(-len(nodes) // GROUP_SIZE))
 
 
-def _to_shared_partners(graph: Graph, nodes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    partners = _partners(graph)
+def _to_shared_partners(partners: np.ndarray, nodes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return np.hstack(
         [
             _all_pairs(group, rng.choice(partners, min(len(group), len(partners)), replace=False))
@@ -93,22 +91,25 @@ def _all_pairs(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
 
 
 def _link(
-    graph: Graph, pairs: np.ndarray, nodes: np.ndarray, rng: np.random.Generator
+    graph: Graph, site: Site, pairs: np.ndarray, nodes: np.ndarray, rng: np.random.Generator
 ) -> tuple[Graph, np.ndarray]:
-    """Add the missing pairs. New rows copy old rows' values and go both ways as often as they do."""
+    """Add the missing pairs. New rows copy old ones but for these ends, and go both ways as often."""
     pairs = np.unique(pairs[:, pairs[0] != pairs[1]], axis=1)
     if pairs.size:
         pairs = pairs[:, graph.adjacency[pairs[0], pairs[1]] == 0]
-    reciprocity = graph.arcs.multiply(graph.arcs.T).nnz / max(graph.num_edges, 1) / 2
-    sources, targets = np.hstack([pairs, pairs[::-1, rng.random(pairs.shape[1]) < reciprocity]])
-    frame = graph.rows.frame
-    if not frame.empty:
-        rows = np.r_[np.arange(len(frame)), rng.integers(len(frame), size=len(sources))]
-        frame = frame.iloc[rows].reset_index(drop=True)
-    ends = dict(zip(graph.relations[0], (sources, targets), strict=True))
+    reciprocity = site.one_kind * graph.arcs.multiply(graph.arcs.T).nnz / max(graph.num_edges, 1) / 2
+    added = np.hstack([pairs, pairs[::-1, rng.random(pairs.shape[1]) < reciprocity]])
+    frame, ends, rows = (
+        graph.rows.frame,
+        dict(zip(site.relation, added, strict=True)),
+        np.arange(graph.num_rows),
+    )
+    if len(rows) and (not frame.empty or len(graph.parties) > len(ends)):
+        rows = np.r_[rows, rng.integers(len(rows), size=added.shape[1])]
+        frame = frame.reindex(rows).reset_index(drop=True)
     parties = {
-        party: np.concatenate([present, ends.get(party, np.full(len(sources), NOBODY))], dtype=np.int32)
+        party: np.concatenate([present, ends[party]], dtype=np.int32) if party in ends else present[rows]
         for party, present in graph.parties.items()
     }
-    linked = replace(graph, parties=parties, rows=replace(graph.rows, frame=frame), row_id_column=None)
-    return linked, np.intersect1d(nodes, pairs)
+    table = replace(graph.rows, frame=frame, written=None)
+    return replace(graph, parties=parties, rows=table, row_id_column=None), np.intersect1d(nodes, pairs)

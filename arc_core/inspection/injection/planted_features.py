@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from arc_core.graph import Graph, Role
-from arc_core.inspection.injection.planted_edges import first_kind
+from arc_core.inspection.injection.site import Site
 
 CANDIDATES = 50
 
@@ -19,7 +19,7 @@ def feature_columns(graph: Graph) -> list[str]:
 
 
 def copy_features(
-    graph: Graph, nodes: np.ndarray, rng: np.random.Generator, camouflaged: bool
+    graph: Graph, site: Site, nodes: np.ndarray, rng: np.random.Generator, camouflaged: bool
 ) -> tuple[Graph, np.ndarray]:
     """Of 50 random nodes, copy the farthest or, for camouflage, the one that differs but is nearest in norm.
 
@@ -29,7 +29,7 @@ def copy_features(
     own = [block[nodes].astype(float) for block in blocks]
     norms = _norms(own)
     donors, best = np.arange(graph.num_nodes), np.full(len(nodes), -np.inf)
-    for candidates in rng.choice(first_kind(graph), (CANDIDATES, len(nodes))):
+    for candidates in rng.choice(site.nodes, (CANDIDATES, len(nodes))):
         offered = [block[candidates].astype(float) for block in blocks]
         distance = _norms([theirs - ours for theirs, ours in zip(offered, own, strict=True)])
         merit = -np.abs(_norms(offered) - norms) if camouflaged else distance
@@ -39,9 +39,8 @@ def copy_features(
     for name in feature_columns(graph):
         frame[name] = frame[name].array.take(donors)
     attributes = None if graph.attributes is None else graph.attributes[donors]
-    return replace(graph, nodes=replace(graph.nodes, frame=frame), attributes=attributes), nodes[
-        best > -np.inf
-    ]
+    table = replace(graph.nodes, frame=frame, written=None)
+    return replace(graph, nodes=table, attributes=attributes), nodes[best > -np.inf]
 
 
 def _norms(blocks: list[np.ndarray | sparse.csr_array]) -> np.ndarray:
