@@ -49,8 +49,8 @@ def truth_picker(snapshot: Snapshot) -> bool:
         st.info(
             f"{'This case has no labels, so these' if snapshot.labels is None else 'These'} figures are for "
             "**planted anomalies**: cliques, fans, rewired links and odd values, put into a copy of your "
-            f"graph{among}. They do not tell how many of your own flags are right, and any real anomaly counts as "
-            "a false alarm.",
+            f"graph{among}. They do not tell how many of your own flags are right, and any real anomaly "
+            "counts as a false alarm.",
             icon=":material/science:",
         )
     return planted

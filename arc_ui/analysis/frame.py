@@ -48,7 +48,7 @@ def names_in(snapshot: Snapshot) -> NameOf:
 
 def image_saver() -> None:
     """Once on a page with figures: gives their saved images a title, and room for the labels."""
-    browser_part("figures")(key="figures", height=0)
+    browser_part("figures")(key="figures", width=1, height=0)
 
 
 @cache

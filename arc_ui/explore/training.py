@@ -9,14 +9,15 @@ import streamlit as st
 import arc_core
 from arc_core.background import Run
 from arc_core.cases import Case, Snapshot, Verdict
+from arc_core.cases.basis import Basis
 from arc_core.cases.settings import LP_GAD
 from arc_core.errors import DeviceError, WorkbenchError
 from arc_ui import workspaces
-from arc_ui.controls import bound
+from arc_ui.controls import bound, switch
 from arc_ui.figures.style import BLUE
 from arc_ui.session import guarded, offer_the_cpu, select
 from arc_ui.shell import page
-from arc_ui.text import counted, literal, show_error
+from arc_ui.text import literal, show_error
 
 _DEVICES = {"auto": "Automatic", "cpu": "CPU", "cuda": "GPU"}
 _ARGUMENTS: dict[str, tuple[str, float, float, float, str]] = {  # label, least, most, step, help
@@ -39,11 +40,17 @@ def detector_settings(snapshot: Snapshot) -> None:
     case, settings = snapshot.case, snapshot.settings
     st.caption(
         "**ARC+** compares each node with the normal examples in several views, and also learns from "
-        "anomalous marks. **ARC** is the published model, with one view. **LP-GAD** trains on this graph "
+        "anomalous marks. **ARC** follows the paper's method, with one view. **LP-GAD** trains on this graph "
         "when you run it."
     )
-    device = bound("device", settings.device, lambda name: case.update(device=name))
-    st.segmented_control("Device", list(_DEVICES), format_func=_DEVICES.__getitem__, required=True, **device)
+    switch(
+        "Device",
+        list(_DEVICES),
+        "device",
+        settings.device,
+        lambda name: case.update(device=name),
+        format_func=_DEVICES.__getitem__,
+    )
     st.caption(f"In use: {literal(device_name(snapshot.result.profile.device))}")
     if settings.detector != LP_GAD:
         return
@@ -62,25 +69,32 @@ def detector_settings(snapshot: Snapshot) -> None:
     st.button("Back to the defaults", type="tertiary", disabled=not settings.lp_gad, **reset)
 
 
+def status(snapshot: Snapshot, badge: str, remark: str = "") -> None:
+    """The ranking's source comes first, so that a narrow window cuts off only the `remark`."""
+    st.markdown(f"{badge} Ranked by {snapshot.basis}. {remark}", wrap=False, width="stretch")
+
+
 def training_bar(snapshot: Snapshot) -> None:
-    scorer = workspaces.load(snapshot.case).scorer
+    scorer, basis = workspaces.load(snapshot.case).scorer, snapshot.basis
     run, train = scorer.training, partial(_train, snapshot.case)
     if run and (run.running or (run.succeeded and snapshot.result is not scorer.trained)):
-        _progress(run)
-        return
-    if run and isinstance(run.error, DeviceError):
-        offer_the_cpu(run.error, then=train)
+        status(snapshot, ":blue-badge[For now]")
+        with st.container(width="content"):
+            _progress(run)
         return
     if run and run.error and not run.cancelled:
+        status(snapshot, ":red-badge[Stopped]")
+        if isinstance(run.error, DeviceError):
+            offer_the_cpu(run.error, then=train)
+            return
         known = isinstance(run.error, WorkbenchError)
         show_error(str(run.error) if known else f"LP-GAD stopped on an unexpected fault: {run.error!r}")
     else:
-        st.markdown(_standing(snapshot, cancelled=bool(run and run.cancelled)))
-    current = snapshot.basis.method == LP_GAD and not snapshot.basis.outdated
-    label = "Run LP-GAD" if snapshot.basis.method != LP_GAD else "Run again"
-    if not current:
+        status(snapshot, *_standing(basis, cancelled=bool(run and run.cancelled)))
+    if basis.stands_in_for or basis.outdated:
+        label = "Run LP-GAD" if basis.stands_in_for else "Run again"
         st.button(label, type="primary", size="small", on_click=guarded(train))
-    if snapshot.basis.method == LP_GAD:
+    if not basis.stands_in_for:
         st.page_link(page("attention"), label="How it learnt", icon=":material/insights:")
     if snapshot.candidates:
         with st.popover("Confirm candidates", size="small"), st.container(width=340, gap="xsmall"):
@@ -91,31 +105,25 @@ def _train(case: Case) -> None:
     workspaces.load(case).scorer.train()
 
 
-def _standing(snapshot: Snapshot, *, cancelled: bool) -> str:
-    if snapshot.basis.method != LP_GAD:
-        badge = "Cancelled" if cancelled else "Not run yet"
-        return f":blue-badge[{badge}] LP-GAD trains on your marks. Until it has, the ranking is ARC+'s."
-    if snapshot.basis.outdated:
-        return ":orange-badge[Outdated] Your marks or settings have changed since LP-GAD made this ranking."
-    if provisional := snapshot.result.provisional:
-        stand_ins = counted(len(provisional), "top candidate")
-        return (
-            f":blue-badge[Provisional] LP-GAD needs anomalous examples, so {stand_ins} from ARC+ stood in "
-            "(the hollow diamonds). They are not your marks."
-        )
-    return ":green-badge[Up to date] LP-GAD was trained on your present marks."
+def _standing(basis: Basis, *, cancelled: bool) -> tuple[str, str]:
+    if basis.stands_in_for:
+        return f":blue-badge[{'Cancelled' if cancelled else 'Not run yet'}]", "LP-GAD has no scores yet."
+    if basis.outdated:
+        return ":orange-badge[Outdated]", "Your marks or settings have changed since."
+    if basis.provisional:
+        return ":blue-badge[Provisional]", "The candidates (hollow diamonds) are ARC+'s, not your marks."
+    return ":green-badge[Up to date]", ""
 
 
 @st.fragment(run_every=0.5)
 def _progress(run: Run[None]) -> None:
     if not run.running:
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.markdown(f":blue-badge[LP-GAD] {literal(run.step.stage)}{_time_left(run.seconds_left)}", width=320)
-        st.progress(min(run.step.done, 1.0), width=260)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", width=460):
+        st.markdown(f"LP-GAD: {literal(run.step.stage)}{_time_left(run.seconds_left)}", wrap=False, width=190)
+        st.progress(min(run.step.done, 1.0))
         if losses := list(run.losses):
-            st.text(f"Loss {losses[-1]:.3f}", width=80)
-            st.image(_loss_curve(losses), width=200)
+            st.image(_loss_curve(losses), width=90, alt=f"Loss {losses[-1]:.3f}")
         st.button("Cancel", size="small", on_click=run.cancel)
 
 

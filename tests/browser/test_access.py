@@ -48,10 +48,11 @@ def test_one_click_on_the_private_link_leads_in_also_after_a_restart(tmp_path, n
 
 def test_another_account_cannot_fetch_the_owners_download(tab, stranger):
     page = tab.open("/export?sample=payments").page
-    with page.expect_download() as started:
+    with page.expect_response("**/download") as answer:
         page.get_by_role("button", name="Flagged nodes").first.click()
-    assert ask(tab.server, started.value.url, user=stranger).status == 403
-    assert ask(tab.server, started.value.url).text == started.value.path().read_bytes().decode()
+    assert answer.value.status == 200
+    assert ask(tab.server, answer.value.url, method="POST", user=stranger).status == 403
+    assert ask(tab.server, answer.value.url, method="POST").status == 400  # let in, but it orders nothing
 
 
 def test_a_page_on_another_port_gets_no_session_through_the_owners_browser(tab, neighbour, chromium):
