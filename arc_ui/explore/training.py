@@ -119,11 +119,12 @@ def _standing(basis: Basis, *, cancelled: bool) -> tuple[str, str]:
 def _progress(run: Run[None]) -> None:
     if not run.running:
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", width=460):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", width=540):
         st.markdown(f"LP-GAD: {literal(run.step.stage)}{_time_left(run.seconds_left)}", wrap=False, width=190)
         st.progress(min(run.step.done, 1.0))
         if losses := list(run.losses):
-            st.image(_loss_curve(losses), width=90, alt=f"Loss {losses[-1]:.3f}")
+            st.text(f"Loss {losses[-1]:.3f}", width=76)
+            st.image(_loss_curve(losses), width=90)
         st.button("Cancel", size="small", on_click=run.cancel)
 
 

@@ -40,7 +40,7 @@ def attention_heatmap(
         WEIGHTS, limits=(0, weights.iloc[:, :count].max(axis=None))
     )  # the sum would outshine them
     return node_heatmap(
-        shown.blocks, shading, examples, selected=selected, name_of=name_of, sections=sections
+        shown.blocks, shading, examples, selected=selected, name_of=name_of, sections=sections, tick_angle=-90
     )
 
 

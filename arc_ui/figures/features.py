@@ -62,7 +62,7 @@ def _named_bars(values: pd.Series, title: str, colour: str | list[str]) -> go.Fi
         hovertext=[f"{plotly_text(name)}<br>{value:.3g}" for name, value in values.items()],
         hoverinfo="text",
     )
-    names = ticks(values.index, 40)
+    names = ticks(values.index, 48)
     figure.update_yaxes(tickvals=places, ticktext=names, autorange="reversed", zeroline=False, showgrid=False)
     return figure.update_xaxes(showgrid=True)
 

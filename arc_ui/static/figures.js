@@ -8,7 +8,8 @@ function dress(figure) {
   const { layout, _fullLayout: drawn } = figure;
   const headings = [...document.querySelectorAll("h3")];
   const heading = headings.findLast((h) => h.compareDocumentPosition(figure) & Node.DOCUMENT_POSITION_FOLLOWING);
-  const basis = options.subtitle ?? document.querySelector(".st-key-basis p, .st-key-guidance p")?.textContent.split(/\.\s/)[0] ?? "";
+  const text = (selector) => document.querySelector(selector)?.textContent;
+  const basis = options.subtitle ?? text(".st-key-basis p") ?? text(".st-key-guidance p")?.match(/Ranked by [^.]*/)[0] ?? "";
   const lines = basis.replace(/\s+/g, " ").match(new RegExp(`\\S.{0,${LINE}}(?= |$)`, "g")) ?? [];
   const room = 50 + 16 * lines.length;
   const page = getComputedStyle(document.querySelector(".stApp"));

@@ -5,8 +5,10 @@ import zipfile
 from functools import partial
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import arc_core
@@ -58,7 +60,14 @@ def test_a_bar_chooses_its_feature_and_a_figure_can_be_saved(tab):
     bars = tab.page.locator(".st-key-smoothness")
     click_middle(tab, bars.locator(".point").nth(2))
     expect(tab.page.get_by_text("What feature 3 is made of")).to_be_visible()
-    assert tab.download(bars.get_by_role("button", name="Download plot")).startswith(b"\x89PNG")
+
+    figure = tab.page.locator(".st-key-derived_smoothness")
+    image = Image.open(io.BytesIO(tab.download(figure.get_by_role("button", name="Download plot"))))
+    pixels = np.asarray(image.convert("RGBA"))
+    ink = (pixels != 255).any(axis=2)
+    assert not ink[:, :4].any() and not ink[:, -4:].any() and not ink[:4].any() and not ink[-4:].any()
+    assert ink[20:70, 30:500].any(axis=0).mean() > 0.5  # the title, above where the figure begins
+    assert figure.locator(".gtitle").count() == 0
 
 
 def test_every_download_holds_the_flags_of_the_python_interface(tab):

@@ -65,6 +65,15 @@ def test_of_many_examples_the_favourites_and_the_most_used_are_shown(detector):
     favourites = set(weights.idxmax(axis=1))
     most_used = weights.sum().drop(favourites).nlargest(20 - len(favourites))
     assert set(shown.kinds.index) == favourites | set(most_used.index)
+    rows = pd.concat(shown.blocks.values())
+    assert rows.columns[-1] == "All others"
+    np.testing.assert_allclose(rows.sum(axis=1), 1, rtol=1e-4)
+
+
+def test_suggestions_are_not_called_normal_examples(detector):
+    result = detector.score()
+    groups = flagged_and_normal(result, result.order, result.order[:3], 40)
+    assert list(groups) == ["Flagged", "Suggested examples", "Typical"]
 
 
 def test_examples_of_two_kinds_are_told_apart(result):

@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from arc_core.errors import InputError
-from arc_core.graph import Graph, Role, Table
+from arc_core.graph import NOBODY, Graph, Relation, Role, Table
 from arc_core.inspection.injection.inject import KINDS, PAPER_KINDS, applicable_kinds, inject
 from arc_core.research.synthetic import FAMILIES
 
@@ -122,6 +122,37 @@ def test_new_rows_copy_old_values_and_respect_two_kinds():
     frame = changed.rows.frame
     assert len(frame) == len(changed.sources) > len(graph.sources)
     assert frame.drop_duplicates().equals(graph.rows.frame.drop_duplicates())
+
+
+def test_anomalies_are_planted_in_the_chosen_kind():
+    graph = clean("reviews")
+    changed, labels = inject(graph, share=0.2, among="product")
+    assert set(labels.index) == {node for node in graph.ids if node.startswith("product")}
+    assert labels.mean() == pytest.approx(0.2, abs=0.05)
+    assert (set(changed.kinds[changed.sources]), set(changed.kinds[changed.targets])) == (
+        {"reviewer"},
+        {"product"},
+    )
+    assert labels[changed.ids[changed.targets[graph.num_rows :]]].all()
+
+
+@pytest.mark.parametrize("kind", ["host", "user"])
+def test_further_parties_and_blank_ends_keep_their_places(kind):
+    rng = np.random.default_rng(0)
+    parties = dict(zip(["from", "to", "user"], rng.integers(200, size=(3, 900), dtype=np.int32), strict=True))
+    parties["user"] += 200
+    parties["to"][::9] = parties["user"][::7] = NOBODY
+    kinds = pd.Categorical(["host"] * 200 + ["user"] * 200)
+    relations = Relation("from", "to"), Relation("user", "from")
+    graph = Graph(pd.RangeIndex(400).astype(str), parties, relations, kinds=kinds)
+    changed, labels = inject(graph, share=0.2, among=kind)
+    assert set(kinds[graph.positions(labels.index)]) == {kind}
+    for party, nodes in changed.parties.items():
+        assert len(nodes) == changed.num_rows > 900
+        assert set(kinds[nodes[nodes != NOBODY]]) == {"user" if party == "user" else "host"}
+        assert np.array_equal(nodes[:900] == NOBODY, parties[party] == NOBODY)
+    differs = (changed.adjacency != graph.adjacency).sum(axis=1) > 0
+    assert differs[graph.positions(labels.index[labels])].all()
 
 
 def test_new_edges_go_both_ways_where_all_old_ones_do():

@@ -14,7 +14,6 @@ from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace
 from arc_core.cases.review import next_to_review
 from arc_core.cases.samples import SAMPLES
 from arc_core.detectors.result import Result
-from arc_core.export import Handover
 from arc_core.inspection.comparison import compare_detectors
 from arc_core.inspection.injection.inject import inject
 from arc_ui import workspaces
@@ -152,12 +151,41 @@ def test_the_cut_set_on_export_is_the_cut_of_the_case(visit, snapshot):
 
 def test_one_group_or_the_confirmed_nodes_can_be_taken_alone(visit, snapshot):
     app, group = visit("export", case=snapshot.case.id), snapshot.graph.ids[snapshot.groups[0]].tolist()
-    for choice, expected in [(1, ANOMALOUS), (2, group)]:
-        app.selectbox[0].select_index(choice).run()
-        assert sorted(app.dataframe[0].value["node"]) == sorted(expected)
-    handover = Handover.of(snapshot, ("one ring", group))
-    assert handover.nodes()["node"].tolist() == group
-    assert dict(handover.record())["Cut"] == "top 30; of its 29 flags, only one ring"
+    for take, expected in [("confirmed", ANOMALOUS), (f"group of {group[-1]}", group)]:
+        app.session_state[f"take downloads-{snapshot.case.id}"] = take
+        assert sorted(app.run().dataframe[0].value["node"]) == sorted(expected)
+
+
+def test_the_planted_test_is_of_the_chosen_kind():
+    workspace = Workspace.of_sample(SAMPLES["reviews"])
+    workspace.case.update(kind="product", lp_gad={"epochs": 10})
+    found = compare_detectors(workspace.findings(), planted=True)["ARC"]
+    assert found.nodes == (workspace.graph.kinds == "product").sum()
+
+
+def test_suggestions_are_not_called_the_analysts_examples(visit):
+    workspace = workspaces.hold(Workspace.of_sample(SAMPLES["reviews"]))
+    workspace.case.record({"product-0001": Verdict.NORMAL})
+    app = visit("attention", case=workspace.case.id)
+    assert "The suggested normal examples" in [heading.value for heading in app.subheader]
+    assert figure(app, "drift")["data"][0]["name"] == "Suggested examples"
+    assert "ARC+, from 10 suggested typical nodes" in app.caption[0].value
+
+
+def test_while_lp_gad_runs_the_ranking_is_named_and_the_downloads_wait(visit, snapshot):
+    snapshot.case.update(detector="lp-gad", lp_gad={"epochs": 100_000})
+    scorer = workspaces.load(snapshot.case).scorer
+    scorer.train()
+    try:
+        explore, export = (visit(page, case=snapshot.case.id) for page in ("explore", "export"))
+    finally:
+        scorer.close()
+    source = "ARC+, from 6 normal marks and 2 anomalous marks"
+    assert any(f"Ranked by {source}." in line.value for line in explore.markdown)
+    assert (len(export.dataframe), "downloads appear" in export.info[0].value) == (0, True)
+    scorer.training.wait()
+    assert len(export.run().dataframe) == 1
+    assert f"{source} · :orange[standing in for LP-GAD" in export.caption[0].value
 
 
 def test_where_nothing_is_flagged_the_top_nodes_are_offered(visit, tmp_path):
