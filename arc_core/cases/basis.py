@@ -39,7 +39,8 @@ class Basis:
     @property
     def suggested(self) -> list[str]:
         """The typical nodes that stand in for normal marks, while there are none."""
-        return self._ids(np.setdiff1d(self.result.examples.positions, self.result.marks.normal))
+        examples = self.result.examples.positions
+        return self._ids(examples[~np.isin(examples, self.result.marks.normal)])
 
     @property
     def normal(self) -> list[str]:

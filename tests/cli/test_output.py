@@ -21,7 +21,7 @@ SCORE = ["score", SAMPLES["network"].edges, "--method", "arc", "--top", 5]
         ("out.CSV", pd.read_csv),
         ("out.csv.gz", pd.read_csv),
         ("out.tsv", pd.read_table),
-        ("out.xlsx", pd.read_excel),
+        ("out.xlsx", partial(pd.read_excel, engine="openpyxl")),
         ("out.parquet", pd.read_parquet),
         ("out.json", pd.read_json),
         ("out.jsonl", partial(pd.read_json, lines=True)),
@@ -36,7 +36,7 @@ def test_the_suffix_names_the_format(tmp_path, name, read):
 def test_score_writes_a_workbook_a_report_or_a_subgraph(tmp_path):
     for suffix in ("xlsx", "html", "graphml"):
         assert run(*SCORE, "-o", tmp_path / f"out.{suffix}") == 0
-    nodes, record = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None).values()
+    nodes, record = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None, engine="openpyxl").values()
     flagged = nodes.query("flagged")["node"].tolist()
     assert (len(flagged), set(nodes["detector"])) == (5, {"ARC"})
     assert dict(record.to_numpy())["Cut"] == "top 5"
