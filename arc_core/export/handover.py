@@ -175,7 +175,7 @@ class Handover:
         else:
             taken = f"{self.scope.title} only. Nodes outside it are not listed, and suspects are not named."
             choices += [("Scope", taken), ("Flagged", f"{self.is_flagged[self.positions].sum():,}")]
-        within = self.scope and self.scope.nodes
+        within = self.scope.nodes if self.scope else None
         return record_of(Basis(self.result, self.kind), self.decisions["verdict"], within, sources, choices)
 
     def _mask(self, nodes: Sequence[str] | pd.Series) -> np.ndarray:

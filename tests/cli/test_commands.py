@@ -60,7 +60,7 @@ def test_the_module_writes_only_the_table_to_standard_output(tmp_path):
         (["score", "absent.csv"], "absent.csv"),
         (["score", PAYMENTS.edges, "--normal", "ids.txt"], "'nobody'"),
         (["score", PAYMENTS.edges, "--source", "nothing"], "nothing"),
-        (["score", PAYMENTS.edges, "--top", "-1"], "0 or more"),
+        (["score", PAYMENTS.edges, "--top", "-1"], "cannot be -1"),
         (["score", PAYMENTS.edges, "--device", "tpu"], "no device 'tpu'"),
         (["score", PAYMENTS.edges, "--weights", "."], "missing"),
         (["score", PAYMENTS.edges, "--normal", "ids.txt", "-o", "ids.txt"], "one of the input files"),
