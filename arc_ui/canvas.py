@@ -1,17 +1,18 @@
 """The graph picture. A click on a node selects it on every page."""
 
 from base64 import b64encode
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from arc_core.cases import Snapshot
 from arc_core.cases.picture import heat_of, scene_of
+from arc_core.cases.review import Item
+from arc_core.cases.search import names_of
 from arc_core.investigate.scene import Scene
-from arc_ui.component import browser_holds, mount
-from arc_ui.session import selected_node
+from arc_ui.actions import desk
+from arc_ui.component import mount
+from arc_ui.outbox import inbox
 
 # The bits of a node's status, as in static/painter.js.
 NORMAL, ANOMALOUS, DISMISSED, FLAGGED, SUGGESTED, PROVISIONAL, FAINT, GROUPED = 1, 2, 3, 4, 8, 16, 32, 64
@@ -25,46 +26,63 @@ def graph_canvas(
     height: str = "480px",
     marking: bool = False,
     scene: Scene | None = None,
-    node: str | None = None,
-    group: Sequence[str] = (),
+    item: Item | None = None,
     feature: tuple[str, np.ndarray] | None = None,
 ) -> None:
-    """Draw `scene`, by default the case's own, with a ring around `node`, by default the selected one.
+    """Draw `scene`, by default the case's own, with rings around `item`, by default the selected one.
 
     Nodes are coloured by score, or by `feature`: a name and a value for each node of the graph.
     """
-    node = selected_node(snapshot) if node is None else node
-    scene = scene or scene_of(snapshot, node, steady=st.session_state.get("pointing", False))
+    item = item or desk().review.picked(snapshot) or Item()
+    node, own = item.node, scene is None
+    base = scene = scene or scene_of(snapshot, node, steady=desk().pointing)
     selected = scene.ids.get_loc(node) if node in scene.ids else None
+    if own and selected is not None:
+        scene = base.with_neighbours(selected, snapshot.result.values)
     kinds = snapshot.graph.kinds if feature is None else None
-    missed = st.session_state.pop("not_found", None) if marking else None
+    geometry = None
+    if inbox().holds.get(key) != base.fingerprint:
+        geometry = _nodes(base, 0) | {"links": _packed(base.links, "<u4")}
     data = {
-        "name": scene.fingerprint,
-        "scene": None if browser_holds(key, snapshot) == scene.fingerprint else _geometry(scene),
+        "name": base.fingerprint,
+        "scene": geometry,
+        "guests": _nodes(scene, len(base.positions)),
+        "directed": bool(scene.graph.directed),
+        "title": f"{snapshot.settings.name} · {snapshot.result.detector if feature is None else feature[0]}",
         "height": height,
         "marking": marking,
-        "status": _packed(_status(snapshot, scene, group, plain=feature is not None), "u1"),
+        "status": _packed(_status(snapshot, scene, item, plain=feature is not None), "u1"),
         "selected": selected,
         "links": _packed(np.empty(0) if selected is None else scene.links_of(selected)[:OWN_LINKS], "<u4"),
         "faint": [] if kinds is None else [kind for kind in kinds.categories if kind != snapshot.kind],
-        "found": missed is None,
-        "remark": _remark(snapshot, scene) if missed is None else f"No node's id contains “{missed}”.",
+        "found": _found(snapshot) if marking else None,
+        "remark": _remark(base, scene, selected, own=own),
     }
     colours = _by_score(snapshot, scene) if feature is None else _by_feature(*feature, scene)
     mount("canvas", key, snapshot, data | colours)
 
 
-def _geometry(scene: Scene) -> dict[str, Any]:
+def _nodes(scene: Scene, start: int) -> dict[str, Any]:
+    graph, positions = scene.graph, scene.positions[start:]
     return {
-        "ids": scene.ids.tolist(),
-        "points": _packed(scene.points, "<f4"),
-        "links": _packed(scene.links, "<u4"),
-        "degrees": _packed(scene.graph.degrees[scene.positions], "<u4"),
-        "directed": bool(scene.graph.directed),
+        "ids": graph.ids[positions].tolist(),
+        "names": names_of(graph, positions).tolist() if graph.name_column else [],
+        "points": _packed(scene.points[start:], "<f4"),
+        "degrees": _packed(graph.degrees[positions], "<u4"),
     }
 
 
-def _status(snapshot: Snapshot, scene: Scene, group: Sequence[str], *, plain: bool) -> np.ndarray:
+def _found(snapshot: Snapshot) -> dict[str, Any] | None:
+    if (search := desk().search) is None:
+        return None
+    (text, found), graph = search, snapshot.graph
+    positions = graph.ids.get_indexer(found.choices)
+    positions = positions[positions >= 0]
+    choices = list(zip(graph.ids[positions], names_of(graph, positions), strict=True))
+    return {"text": text, "node": found.node, "choices": choices, "count": found.count}
+
+
+def _status(snapshot: Snapshot, scene: Scene, item: Item, *, plain: bool) -> np.ndarray:
     verdicts = snapshot.verdicts
     status = np.zeros(len(scene.positions), np.uint8)
     if plain:  # glyphs would hide the colours
@@ -75,7 +93,7 @@ def _status(snapshot: Snapshot, scene: Scene, group: Sequence[str], *, plain: bo
         (DISMISSED, verdicts.dismissed),
         (SUGGESTED, snapshot.suggestions),
         (PROVISIONAL, snapshot.candidates),
-        (GROUPED, group),
+        (GROUPED, item.nodes if item.what == "group" else ()),
     ]:
         drawn = scene.ids.get_indexer(list(nodes))
         status[drawn[drawn >= 0]] |= bits
@@ -112,13 +130,17 @@ def _by_feature(name: str, values: np.ndarray, scene: Scene) -> dict[str, Any]:
     }
 
 
-def _remark(snapshot: Snapshot, scene: Scene) -> str:
-    if not scene.whole and scene is snapshot.dataset.stage.current:
-        return (
-            f"Too large to draw whole: these are {len(scene.positions):,} of {snapshot.graph.num_nodes:,} "
-            "nodes, the top-ranked, your marks and their surroundings. Search reaches any node; scores use "
-            "them all."
+def _remark(base: Scene, scene: Scene, selected: int | None, *, own: bool) -> str:
+    if own and not base.whole:
+        graph = base.graph
+        remark = (
+            f"Too large to draw whole: these are {len(base.positions):,} of {graph.num_nodes:,} nodes, the "
+            "top-ranked, your marks and their surroundings. Search reaches any node; scores use them all."
         )
+        near = np.empty(0) if selected is None else graph.neighbours(scene.positions[selected])
+        if (drawn := np.isin(near, scene.positions).sum()) < len(near):
+            remark += f" Of the selected node's {len(near):,} neighbours, {drawn:,} are drawn."
+        return remark
     if scene.links_left_out:
         share = len(scene.links) / (len(scene.links) + scene.links_left_out)
         return f"{min(max(share, 0.01), 0.99):.0%} of the links are drawn. Select a node to see its own."

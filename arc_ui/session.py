@@ -7,6 +7,7 @@
 
     selected_node(snapshot), select(node)  # shared by all pages; set it in a widget's callback
     st.button("…", on_click=guarded(change))  # a callback that may raise WorkbenchError
+    shown_button("…", change, *arguments), verdict_button("…", case, nodes, verdict)  # act on what was shown
 
 Streamlit keeps the callback of every widget that a tab has ever shown. So a callback holds the `Case`, never
 the snapshot or the workspace, which are as large as the graph; `workspaces.load(case)` leads back to them.
@@ -15,16 +16,18 @@ the snapshot or the workspace, which are as large as the graph; `workspaces.load
 slow work, and `arc_ui.canvas` draws the graph. A WorkbenchError that escapes a page is shown as plain text.
 """
 
-from collections.abc import Callable
+import hashlib
+from collections.abc import Callable, Collection
 from functools import partial, wraps
 from typing import Any
 
 import streamlit as st
 
-from arc_core.cases import Case, Snapshot, Workspace
+from arc_core.cases import Case, Snapshot, Verdict, Workspace
 from arc_core.cases.samples import SAMPLES
 from arc_core.errors import DeviceError, InputError, WorkbenchError
 from arc_ui import workspaces
+from arc_ui.actions import Desk, desk
 from arc_ui.shell import enter_through_app, page
 from arc_ui.text import show_error
 from arc_ui.waiting import wait_for
@@ -76,7 +79,7 @@ def switch_to(case: Case | None) -> None:
     """Make this the tab's open case."""
     case_id = case.id if case else None
     if st.session_state.get("case") != case_id:
-        st.session_state.update(case=case_id, selected=None, skipped=[])
+        st.session_state.update(case=case_id, desk=Desk())
     if case_id is None:
         st.query_params.pop("case", None)
     elif st.query_params.get("case") != case_id:
@@ -84,13 +87,26 @@ def switch_to(case: Case | None) -> None:
 
 
 def selected_node(snapshot: Snapshot) -> str | None:
-    node = st.session_state.get("selected")
-    return node if node is not None and node in snapshot.graph.ids else None
+    item = desk().review.picked(snapshot)
+    return item.node if item else None
 
 
-def select(node: str | None, *, with_group: bool = False) -> None:
-    """`with_group` has Explore review the node's whole group as one."""
-    st.session_state.update(selected=node, with_group=with_group, pointing=False)
+def select(node: str | None) -> None:
+    desk().select(node)
+
+
+def shown_button(label: str, callback: Callable[..., object], *arguments: object, **options: Any) -> None:
+    """A button whose click acts on the `arguments` that it was drawn with.
+
+    Streamlit would take those of the latest run, which the browser may not have shown yet. So each set of
+    arguments makes a button of its own; their `repr` must tell them apart.
+    """
+    key = hashlib.sha256(repr((st.session_state.get("case"), label, arguments)).encode()).hexdigest()[:16]
+    st.button(label, key, on_click=guarded(callback), args=arguments, **options)
+
+
+def verdict_button(label: str, case: Case, nodes: Collection[str], verdict: Verdict, **options: Any) -> None:
+    shown_button(label, partial(desk().review.mark, case), tuple(nodes), verdict, **options)
 
 
 def guarded(callback: Callable[..., object]) -> Callable[..., None]:

@@ -12,6 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from arc_core.errors import WorkbenchError
 from arc_core.resources import shipped
 from arc_ui.access.guard import bypassed
+from arc_ui.outbox import deliver_actions
 from arc_ui.text import show_error
 
 STATIC = Path(__file__).parent / "static"
@@ -32,6 +33,7 @@ def run_app() -> None:
     st.html(STATIC / "app.css")
     with st.container(key="unseen"):
         _rerun_on_reconnecting()(key="reconnect", on_reconnected_change=lambda: None)
+        deliver_actions()
     _drop_uploads_on_leaving(current.title)
     try:
         current.run()

@@ -28,18 +28,25 @@ def comparison(snapshot: Snapshot, node: str) -> pd.DataFrame:
 
 
 def edge_rows(graph: Graph, node: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The node's edge rows in order of time: their direction and partner, and their own columns."""
+    """The rows that name the node as any party, in order of time: who else they name, and their own columns.
+
+    `direction` and `partner` follow the main relation. Any further parties have a column each.
+    """
     position = graph.ids.get_loc(node)
-    rows = np.flatnonzero((graph.sources == position) | (graph.targets == position))
+    rows = graph.rows_naming(np.array([position]))
     if graph.time_column is not None:
         rows = rows[np.argsort(graph.rows.frame[graph.time_column].iloc[rows].to_numpy(), kind="stable")]
-    outward = graph.sources[rows] == position
+    source, target = graph.relations[0]
+    outward, inward = graph.sources[rows] == position, graph.targets[rows] == position
     ends = {
-        "direction": np.where(outward, "to", "from") if graph.directed else "with",
-        "partner": graph.ids[np.where(outward, graph.targets[rows], graph.sources[rows])],
+        "direction": np.select([outward & graph.directed, inward & graph.directed], ["to", "from"], "with"),
+        "partner": graph.party_ids(target, rows).where(outward, graph.party_ids(source, rows)).fillna(""),
     }
+    further = [party for party in graph.parties if party not in (source, target)]
+    shown = further if (outward | inward).all() else [target, *further]
+    parties = {party: graph.party_ids(party, rows).fillna("") for party in shown}
     columns = graph.rows.frame.iloc[rows] if graph.rows.roles else pd.DataFrame(index=rows)
-    return pd.DataFrame(ends), columns.reset_index(drop=True)
+    return pd.DataFrame(ends | parties | ends), columns.reset_index(drop=True)
 
 
 def _typical(feature: Feature, nodes: np.ndarray) -> str:

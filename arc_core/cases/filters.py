@@ -1,4 +1,4 @@
-"""Narrowing the ranking. A filter changes what is listed, never what is flagged or exported."""
+"""Narrowing the ranking. A filter changes what is listed and reviewed, never what is flagged or exported."""
 
 from __future__ import annotations
 
@@ -11,12 +11,16 @@ import pandas as pd
 
 from arc_core.cases.snapshot import Snapshot
 
-_MEMBERS: dict[str, Callable[[Snapshot], Any]] = {
-    "Flagged": lambda snapshot: snapshot.flagged["node"],
-    "Newly flagged": lambda snapshot: snapshot.newly_flagged,
+_Members = dict[str, Callable[[Snapshot], Any]]
+_JUDGED: _Members = {
     "Marked normal": lambda snapshot: snapshot.verdicts.normal,
     "Marked anomalous": lambda snapshot: snapshot.verdicts.anomalous,
     "Dismissed": lambda snapshot: snapshot.verdicts.dismissed,
+}
+_MEMBERS: _Members = {
+    "Flagged": lambda snapshot: snapshot.flagged["node"],
+    "Newly flagged": lambda snapshot: snapshot.newly_flagged,
+    **_JUDGED,
     "With a note": lambda snapshot: snapshot.verdicts.table.query("note != ''").index,
     "Suggested normal": lambda snapshot: snapshot.suggestions,
 }
@@ -34,6 +38,11 @@ class Filter:
     between: Bounds = (None, None)  # for a column of numbers or dates
     containing: str = ""  # for a column of text
     among: tuple[str, ...] = ()  # for a column of categories
+
+    @property
+    def lists_judged(self) -> bool:
+        """Whether it asks for nodes that have a verdict, which a review then goes through again."""
+        return self.status in _JUDGED
 
     def apply(self, snapshot: Snapshot) -> np.ndarray:
         """The positions that pass, most anomalous first."""
@@ -54,7 +63,7 @@ class Filter:
         if listed:
             nodes = _MEMBERS[self.status](snapshot)
         else:
-            nodes = verdicts.dismissed + ([] if self.status == ALL else verdicts.normal + verdicts.anomalous)
+            nodes = verdicts.dismissed if self.status == ALL else verdicts.table.query("verdict != ''").index
         passing = np.full(snapshot.graph.num_nodes, not listed)
         passing[snapshot.graph.ids.get_indexer(nodes)] = listed
         return passing

@@ -16,7 +16,7 @@ TIGHTNESS = (0.3, 0.45, 0.6)  # the ties that hold, in each round of splitting
 def connected_groups(graph: Graph, positions: np.ndarray) -> list[np.ndarray]:
     """The groups of two or more connected nodes among `positions`; groups and members keep the given order.
 
-    With two kinds of node, those of one kind never touch. They are connected if they share many partners.
+    With several kinds of node, those of one kind may never touch. They are connected by many shared partners.
     Hubs and chance links join many rings into one mass, so a large group is split unless it is tightly knit.
     """
     if not len(positions):
@@ -76,7 +76,7 @@ def _sharing_partners(rows: sparse.csr_array) -> sparse.csr_array:
 
 
 def with_shared_partners(graph: Graph, members: np.ndarray, limit: int) -> np.ndarray:
-    """What to draw of a group: its members and, with two kinds of node, the partners that they share most."""
+    """What to draw of a group: its members and, with several kinds, the partners that they share most."""
     members = members[:limit]
     if graph.kinds is None:
         return members

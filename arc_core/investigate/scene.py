@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from threading import Lock
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 
 from arc_core.graph import Graph
 from arc_core.investigate.groups import surroundings
@@ -18,6 +19,7 @@ MAX_NODES = 25_000  # larger graphs are drawn in part
 MAX_LINKS = 30_000
 PART_NODES = 4_000
 PART_CENTRES = 400
+MAX_GUESTS = 200
 STILL_USEFUL = (
     0.75  # a part is kept while it shows this share of what matters, so that clicks do not redraw it
 )
@@ -53,6 +55,26 @@ class Scene:
     def fingerprint(self) -> str:
         drawn = self.points.tobytes() + self.links.tobytes() + "\n".join(self.ids).encode()
         return hashlib.sha256(drawn).hexdigest()[:16]
+
+    def with_neighbours(self, index: int, scores: np.ndarray) -> Scene:
+        """This scene, then the node's neighbours that it lacks, in the nearest gaps. Nothing else moves.
+
+        Of a hub's, those with the highest `scores` are taken.
+        """
+        if self.whole:
+            return self
+        missing = np.setdiff1d(self.graph.neighbours(self.positions[index]), self.positions)
+        guests = missing[np.argsort(-scores[missing], kind="stable")[:MAX_GUESTS]]
+        if not len(guests):
+            return self
+        turns = np.arange(8, 20 * len(guests) + 100)
+        spiral = 0.7 * np.sqrt(turns) * np.exp(1j * turns * np.pi * (3 - np.sqrt(5)))  # evenly spaced
+        spots = self.points[index] + np.column_stack([spiral.real, spiral.imag])
+        taken = KDTree(self.points).query(spots)[0] < 0.9
+        free = spots[np.argsort(taken, kind="stable")[: len(guests)]]
+        return replace(
+            self, positions=np.append(self.positions, guests), points=np.vstack([self.points, free])
+        )
 
     def links_of(self, index: int) -> np.ndarray:
         """All of one node's links within the scene, whether they are among `links` or not."""

@@ -7,6 +7,7 @@ import streamlit as st
 
 from arc_core.cases import Snapshot
 from arc_core.cases.dossier import comparison, edge_rows
+from arc_core.cases.review import Item
 from arc_core.graph import Graph, Role
 from arc_core.investigate.groups import with_shared_partners
 from arc_core.investigate.scene import Scene, neighbourhood
@@ -31,15 +32,16 @@ _VIEWS = {
 }
 
 
-def dossier(snapshot: Snapshot, nodes: list[str]) -> None:
-    """Of the first node. Any others are its group, which is drawn above."""
-    if len(nodes) > 1:
+def dossier(snapshot: Snapshot, item: Item | None) -> None:
+    """Of the item's node. A group is drawn above it."""
+    if item is None or item.node is None:
+        return
+    if item.what == "group":
         graph = snapshot.graph
-        drawn = with_shared_partners(graph, graph.positions(nodes), MAX_DRAWN)
-        graph_canvas(snapshot, "group", height="270px", scene=Scene.of(graph, drawn), node=nodes[0])
-    if nodes:
-        panels = {"Why": reasons, "Values": values, "Rows": rows, "Neighbours": neighbours}
-        tabs(panels, "dossier_tab", snapshot, nodes[0])
+        drawn = with_shared_partners(graph, graph.positions(item.nodes), MAX_DRAWN)
+        graph_canvas(snapshot, "group", height="250px", scene=Scene.of(graph, drawn), item=item)
+    panels = {"Why": reasons, "Values": values, "Rows": rows, "Neighbours": neighbours}
+    tabs(panels, "dossier_tab", snapshot, item.node)
 
 
 def reasons(snapshot: Snapshot, node: str) -> None:
@@ -72,7 +74,11 @@ def rows(snapshot: Snapshot, node: str) -> None:
         return
     ends, columns = ends.tail(MAX_ROWS), columns.tail(MAX_ROWS)
     if graph.time_column is not None:
-        chart(_timeline(graph, ends, columns), "timeline", on_pick=select)
+        chart(
+            _timeline(graph, ends, columns),
+            "timeline",
+            on_pick=lambda partner: select(partner) if partner else None,
+        )
     # The leading spaces keep these two apart from columns of the file with the same names.
     table = pd.concat([ends.add_prefix(" "), columns], axis=1)
     st.dataframe(table, hide_index=True, height=min(260, 38 + 28 * len(table)), row_height=28)
@@ -87,7 +93,9 @@ def neighbours(snapshot: Snapshot, node: str) -> None:
     position = graph.ids.get_loc(node)
     near = neighbourhood(graph, position, snapshot.result.values, hops=hops, per_node=cap)
     with place:
-        graph_canvas(snapshot, "neighbourhood", height="300px", scene=Scene.of(graph, near), node=node)
+        graph_canvas(
+            snapshot, "neighbourhood", height="300px", scene=Scene.of(graph, near), item=Item((node,))
+        )
     if graph.degrees[position] > cap:
         st.caption(
             f"Of its {graph.degrees[position]:,} neighbours, the {cap} with the highest scores are shown."
@@ -98,7 +106,7 @@ def _timeline(graph: Graph, ends: pd.DataFrame, columns: pd.DataFrame) -> go.Fig
     numbers = (
         name for name in columns if graph.rows.roles[name] == Role.NUMBER and name != graph.time_column
     )
-    measure = next(numbers, None)
+    measure = graph.amount_column or next(numbers, None)
     figure = blank(170, y=plotly_text(measure or ""), showlegend=graph.directed)
     for direction, name, colour in [
         ("from", "In", BLUE),

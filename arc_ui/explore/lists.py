@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from arc_core.cases import Snapshot
-from arc_core.cases.picture import heat_of
+from arc_core.cases.picture import ScoreAxis, heat_of
+from arc_core.cases.review import Item
+from arc_core.cases.search import names_of
 from arc_ui.analysis.frame import chart
 from arc_ui.component import mount
 from arc_ui.explore import PANEL_HEIGHT
@@ -22,12 +25,14 @@ Rows = list[dict[str, Any]]  # as static/ranking.js draws them
 PAGE = 100
 
 
-def lists(snapshot: Snapshot, node: str | None) -> None:
-    tabs({"Ranking": ranking, "Groups": groups, "Scores": scores, "Log": log}, "lists_tab", snapshot, node)
+def lists(snapshot: Snapshot, listed: np.ndarray, item: Item | None) -> None:
+    """`listed` are the positions that pass the filter."""
+    panels = {"Ranking": partial(ranking, listed), "Groups": groups, "Scores": scores, "Log": log}
+    tabs(panels, "lists_tab", snapshot, item.node if item else None)
 
 
-def ranking(snapshot: Snapshot, node: str | None) -> None:
-    positions = filter_picker(snapshot).apply(snapshot)
+def ranking(positions: np.ndarray, snapshot: Snapshot, node: str | None) -> None:
+    filter_picker(snapshot)
     data = {
         "heading": counted(len(positions), "node") + (", none flagged" if snapshot.flagged.empty else ""),
         "empty": "No node passes these filters.",
@@ -47,34 +52,40 @@ def groups(snapshot: Snapshot, node: str | None) -> None:
 
 def scores(snapshot: Snapshot, node: str | None) -> None:
     values = snapshot.result.values
-    counts, edges = np.histogram(values[snapshot.order], bins=40)
-    flagged = np.histogram(values[snapshot.flagged_positions], edges)[0]
+    axis = ScoreAxis.of(values[snapshot.order])
+    counts, edges = np.histogram(axis.place(values[snapshot.order]), bins=40)
+    flagged = np.histogram(axis.place(values[snapshot.flagged_positions]), edges)[0]
+    ranges = [f"{low:.3g} to {high:.3g}" for low, high in pairwise(axis.score(edges))]
     figure = blank(380, "Score", "Nodes", barmode="stack", bargap=0.08)
-    for name, heights, colour in [
-        ("Not flagged", counts - flagged, GREY),
-        ("Flagged", flagged, RED),
-    ]:
+    for name, heights, colour in [("Not flagged", counts - flagged, GREY), ("Flagged", flagged, RED)]:
         figure.add_bar(x=(edges[:-1] + edges[1:]) / 2, y=heights, name=name, marker_color=colour)
+    figure.update_traces(customdata=ranges, hovertemplate="%{y:,} with a score of %{customdata}")
+    ticks = np.unique([float(f"{score:.2g}") for score in axis.score(np.linspace(edges[2], edges[-3], 5))])
+    figure.update_xaxes(tickvals=axis.place(ticks), ticktext=[f"{tick:g}" for tick in ticks])
     if counts.max() > 50:
         figure.update_yaxes(type="log", dtick=1, title="Nodes (log scale)")
     if (cut := snapshot.cut_score) is not None:
-        figure.add_vline(cut, line={"dash": "dash", "color": RED, "width": 1.5}, annotation_text="cut")
+        dashes = {"dash": "dash", "color": RED, "width": 1.5}
+        figure.add_vline(float(axis.place(cut)), line=dashes, annotation_text="cut")
     if node is not None:
         mark = {"annotation_text": "this node", "annotation_position": "left"}
-        figure.add_vline(snapshot.result.scores[node], line={"color": BLUE, "width": 1.5}, **mark)
+        figure.add_vline(float(axis.place(snapshot.result.scores[node])), line={"color": BLUE}, **mark)
     chart(figure, "scores")
-    st.caption("Most nodes score low; a gap or a long tail on the right is a natural place for the cut.")
+    st.caption(
+        "The axis is squeezed towards its ends, so that extreme scores leave room for the rest. "
+        "A gap on the right is a natural place for the cut."
+    )
     st.caption(f"The cut is {snapshot.settings.cut}. Change it under **Flagged**, above.")
 
 
 def log(snapshot: Snapshot, node: str | None) -> None:
-    entries = snapshot.verdicts.log[::-1][["node", "verdict", "note", "time"]]
+    entries = snapshot.verdicts.log[::-1][["node", "action", "verdict", "note", "time"]]
     if entries.empty:
-        st.caption("Each mark, verdict and note is listed here, with its time.")
+        st.caption("Each mark, verdict, note and undo is listed here, with its time.")
         return
     time = st.column_config.DatetimeColumn("Time", format="MMM D, HH:mm", timezone=st.context.timezone)
     shown = entries.replace({"verdict": {"": "none"}}).rename(columns=str.title)
-    st.dataframe(shown, hide_index=True, height=560, row_height=30, column_config={"Time": time})
+    st.dataframe(shown, hide_index=True, height=480, row_height=30, column_config={"Time": time})
 
 
 def _paged(
@@ -100,7 +111,7 @@ def _group_rows(snapshot: Snapshot, page: slice) -> Rows:
         members = snapshot.graph.ids[group].tolist()
         verdicts = {verdict_of.get(member, "") for member in members}
         row.update(
-            nodes=members,
+            item={"what": "group", "nodes": members},
             title=f"Group {number} · {len(members):,} nodes",
             detail=", ".join(members[:5]),
             verdict=verdicts.pop() if len(verdicts) == 1 else "",
@@ -119,6 +130,7 @@ def _rows(snapshot: Snapshot, positions: np.ndarray) -> Rows:
         "provisional": set(snapshot.candidates),
     }
     columns = (
+        names_of(snapshot.graph, positions),
         table["node"],
         table["rank"],
         table["percentile"],
@@ -128,9 +140,9 @@ def _rows(snapshot: Snapshot, positions: np.ndarray) -> Rows:
     )
     return [
         {
-            "nodes": [node],
+            "item": {"nodes": [node]},
             "title": node,
-            "detail": " · ".join([tag for tag, nodes in tags.items() if node in nodes] + [note] * bool(note)),
+            "detail": " · ".join(filter(None, [name, *(tag for tag in tags if node in tags[tag]), note])),
             "rank": f"{rank:,}",
             "percentile": percentile_text(percentile),
             "score": f"{score:.4g}",
@@ -138,7 +150,7 @@ def _rows(snapshot: Snapshot, positions: np.ndarray) -> Rows:
             "flagged": bool(is_flagged),
             "verdict": verdict,
         }
-        for node, rank, percentile, score, heat, is_flagged, verdict, note in zip(
+        for name, node, rank, percentile, score, heat, is_flagged, verdict, note in zip(
             *columns, verdicts.of(table.index), verdicts.notes(table.index), strict=True
         )
     ]

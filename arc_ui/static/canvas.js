@@ -5,63 +5,94 @@ function unpack(Type, base64) {
   return new Type(bytes.buffer);
 }
 
-// One graph picture: its scene, its camera, and Python's state with the unacknowledged clicks on top.
-class GraphView {
+// The nodes of a scene, followed by any guests: the selected node's neighbours that the scene lacks.
+function joined(scene, guests) {
+  const both = (Type, part) => {
+    const [first, second] = [scene, guests].map((nodes) => unpack(Type, nodes[part]));
+    const all = new Type(first.length + second.length);
+    all.set(first);
+    all.set(second, first.length);
+    return all;
+  };
+  const [ids, names] = [scene.ids.concat(guests.ids), scene.names.concat(guests.names)];
+  const index = new Map(ids.map((id, node) => [id, node]));
+  return { ids, names, index, points: both(Float32Array, "points"), degrees: both(Uint32Array, "degrees") };
+}
+
+// One graph picture: its scene, its camera, and Python's state with the unacknowledged actions on top.
+class GraphView extends Panel {
   constructor(root) {
-    Object.assign(this, { root, canvas: root.querySelector("canvas"), selected: null, lasso: null });
-    this.outbox = new Outbox(root);
+    super(root);
+    Object.assign(this, { canvas: root.querySelector("canvas"), selected: null, lasso: null, hovered: null });
     this.painter = new Painter(this);
+    this.finder = new Finder(this);
     listen(this);
     new ResizeObserver(() => this.resize()).observe(this.canvas);
     root.ontransitionend = () => this.refresh({ links: true }); // canvas.css makes a change of theme a transition
   }
 
-  update(component) {
-    const { data } = component;
-    this.outbox.receive(component);
+  update(data) {
+    this.receive(data);
     this.root.dataset.marking = data.marking;
     this.root.style.height = data.height;
+    const before = this.scene?.ids[this.selected];
     if (data.scene && this.scene?.name !== data.name) this.load(data);
     if (Boolean(data.scene) === (this.scene?.name === data.name)) {
-      this.outbox.holds = this.scene?.name;
-      this.outbox.flush();
+      outbox.holds[data.key] = this.scene?.name;
+      outbox.flush();
     }
     if (this.scene?.name !== data.name) return;
-    const before = this.selected;
+    if (this.guests !== JSON.stringify(data.guests)) this.seat(data.guests);
     Object.assign(this, { data, heat: unpack(Uint8Array, data.heat), ownLinks: unpack(Uint32Array, data.links) });
     this.values = unpack(Float64Array, data.values);
     this.ranks = data.ranks && unpack(Uint32Array, data.ranks);
+    if (!this.pending.some(({ action }) => action === "find")) this.finder.answer(data.found);
     this.refresh();
     this.hover(this.hovered);
-    if (this.outbox.pending.length || this.selected === null || !this.width) return;
-    if (this.finding === this.selected || (this.finding === true && data.found)) this.approach(this.selected);
-    else if (before !== this.selected && !this.onScreen(this.selected)) this.approach(this.selected, 0);
-    this.finding = null;
+    if (this.pending.length || this.selected === null || !this.width) return;
+    const id = this.scene.ids[this.selected];
+    if (id === this.sought) this.approach(this.selected);
+    else if (id !== before && !this.onScreen(this.selected)) this.approach(this.selected, 0);
+    this.sought = null;
   }
 
-  load({ name, scene: { ids, points, links, degrees, directed }, marking }) {
-    this.scene = { name, ids, directed, index: new Map(ids.map((id, node) => [id, node])) };
-    Object.assign(this.scene, { points: unpack(Float32Array, points), links: unpack(Uint32Array, links) });
-    this.scene.degrees = unpack(Uint32Array, degrees);
-    this.hovered = null;
+  load({ name, scene, guests, directed, marking }) {
+    this.scene = { name, directed, own: scene, links: unpack(Uint32Array, scene.links) };
+    this.seat(guests);
     const kept = marking && JSON.parse(sessionStorage.getItem("arc-camera"));
     this.chosenCamera = kept?.name === name ? kept.camera : null;
     this.resize();
   }
 
+  seat(guests) {
+    Object.assign(this.scene, joined(this.scene.own, guests));
+    [this.guests, this.hovered] = [JSON.stringify(guests), null];
+  }
+
   refresh(what) {
     if (!this.data || this.data.name !== this.scene.name) return;
+    const { pending } = this;
     [this.status, this.selected] = [unpack(Uint8Array, this.data.status), this.data.selected];
-    for (const { action, nodes, verdict } of this.outbox.pending) {
-      const drawn = nodes.map((id) => this.scene.index.get(id)).filter((node) => node !== undefined);
-      if (nodes.length === 1 && drawn.length) this.selected = drawn[0];
-      if (action !== "mark") continue;
-      for (const node of drawn) this.status[node] = (this.status[node] & FAINT) | VERDICTS.indexOf(verdict);
+    for (const { action, item, verdict } of pending) {
+      const drawn = (item?.nodes ?? []).map((id) => this.scene.index.get(id)).filter((node) => node !== undefined);
+      if (["select", "mark"].includes(action) && item.nodes.length === 1) this.selected = drawn[0] ?? this.selected;
+      if (action === "choose" && item.what === "group") for (const node of drawn) this.status[node] |= GROUPED;
+      if (verdict === undefined) continue;
+      const kept = verdict ? FAINT : FAINT | FLAGGED;
+      for (const node of drawn) this.status[node] = (this.status[node] & kept) | Math.max(0, VERDICTS.indexOf(verdict));
     }
     this.palette = readPalette(this.root);
+    this.root.toggleAttribute("data-unsaved", pending.length > 0);
     this.root.querySelector(".legend").replaceChildren(...legendItems(this));
-    this.root.querySelector(".remark").textContent = this.data.remark;
+    if (this.notice?.sequence !== outbox.sequence) this.notice = null;
+    this.root.querySelector(".remark").textContent = this.notice?.text ?? this.data.remark;
     this.redraw(what);
+  }
+
+  // Says what became of a gesture, until the next action.
+  tell(text) {
+    this.notice = { text, sequence: outbox.sequence };
+    this.refresh();
   }
 
   redraw({ links = false } = {}) {
@@ -142,31 +173,30 @@ class GraphView {
     return nearest;
   }
 
-  act(action, nodes, verdict) {
-    this.outbox.send(action, nodes, verdict);
-    this.refresh();
+  act(action, nodes, fields) {
+    this.send(action, { item: { nodes: nodes.map((node) => this.scene.ids[node]) }, pointing: true, ...fields });
   }
 
   click(node, onlyInspect) {
     if (node === null) return;
-    const id = this.scene.ids[node];
-    if (onlyInspect || this.tool === "inspect") this.act("select", [id]);
-    else this.act("mark", [id], VERDICTS[this.status[node] & VERDICT] === this.tool ? "" : this.tool);
+    const [marking, status] = [!onlyInspect && this.tool !== "inspect", this.status[node]];
+    if (!marking || status & GROUPED) this.act("select", [node]);
+    else this.act("mark", [node], { verdict: VERDICTS[status & VERDICT] === this.tool ? "" : this.tool });
+    if (marking && status & GROUPED) this.tell("You are judging its group, so the click only shows this node.");
     this.hover(node);
   }
 
-  // A lasso leaves other verdicts alone. Around nodes that all have its mark, it takes that off.
+  // A lasso leaves other verdicts alone, and calls no suspect normal. Around nodes that all have its mark, it
+  // takes that off.
   markInside(lasso) {
     const [pen, mark] = [new OffscreenCanvas(1, 1).getContext("2d"), VERDICTS.indexOf(this.tool)];
     const inside = [...this.scene.ids.keys()].filter((node) => pen.isPointInPath(lasso, ...this.point(node)));
     const having = (verdict) => inside.filter((node) => (this.status[node] & (VERDICT | FAINT)) === verdict);
-    const [nodes, verdict] = having(0).length ? [having(0), this.tool] : [having(mark), ""];
-    if (nodes.length) this.act("mark", nodes.map((node) => this.scene.ids[node]), verdict);
-  }
-
-  find(text) {
-    this.finding = this.scene.index.get(text) ?? true;
-    this.act("find", [text]);
+    const suspect = (node) => this.tool === "normal" && this.status[node] & (FLAGGED | PROVISIONAL);
+    const [unjudged, spared] = [having(0), having(0).filter(suspect).length];
+    const [nodes, verdict] = unjudged.length ? [unjudged.filter((node) => !suspect(node)), this.tool] : [having(mark), ""];
+    if (nodes.length) this.act("mark", nodes, { verdict });
+    if (spared) this.tell(`Left out ${counted(spared, "flagged node")}. To call one normal, click it.`);
   }
 
   hover(node) {
@@ -178,10 +208,11 @@ class GraphView {
     const [status, value, links] = [this.status[node], this.values[node], this.scene.degrees[node]];
     const number = (figure, digits = 0) => figure.toLocaleString("en", { maximumFractionDigits: digits });
     const lines = [
+      this.scene.names[node] ?? "",
       this.ranks
         ? `Rank ${number(this.ranks[node])} · percentile ${number(Math.floor(100 * value) / 100, 2)}`
         : `${this.data.measure}: ${Number.isNaN(value) ? "none" : number(value, 3)}`,
-      `${number(links)} neighbour${links === 1 ? "" : "s"}`,
+      counted(links, "neighbour"),
       GLYPHS.filter(([, glyph, mask]) => (status & mask) === glyph).map(([name]) => name).join(" · "),
     ];
     tip.replaceChildren(element("b", "", this.scene.ids[node]), ...lines.map((line) => element("div", "", line)));
@@ -191,7 +222,7 @@ class GraphView {
   }
 }
 
-export default function (component) {
-  const root = component.parentElement.querySelector(".graph");
-  (root.view ??= new GraphView(root)).update(component);
+export default function ({ parentElement, data }) {
+  const root = parentElement.querySelector(".graph");
+  (root.view ??= new GraphView(root)).update(data);
 }

@@ -62,16 +62,4 @@ function listen(view) {
       lassoButton.disabled = button.dataset.tool === "inspect";
     };
   }
-
-  const search = root.querySelector("input");
-  search.oninput = () => {
-    const typed = search.value.toLowerCase();
-    const matches = typed ? view.scene.ids.filter((id) => id.toLowerCase().includes(typed)).slice(0, 8) : [];
-    root.querySelector("datalist").replaceChildren(...matches.map((id) => new Option("", id)));
-  };
-  search.onkeydown = (event) => {
-    event.stopPropagation(); // typing must not reach the review keys
-    if (event.key === "Enter" && search.value) view.find(search.value);
-  };
-  search.onkeyup = (event) => event.stopPropagation();
 }

@@ -44,17 +44,21 @@ function legendItems({ palette, status, data }) {
   });
 }
 
-// The picture with its legend, as on screen.
-function saveImage({ root, canvas, palette, width, height }) {
+// The picture with its legend, as on screen, under a title.
+function saveImage({ root, canvas, palette, width, height, data }) {
+  const top = 32;
   const [frame, legend] = [canvas.getBoundingClientRect(), root.querySelector(".legend")];
   const image = element("canvas");
-  [image.width, image.height] = [canvas.width, canvas.height + legend.offsetHeight * devicePixelRatio];
+  [image.width, image.height] = [canvas.width, canvas.height + (top + legend.offsetHeight) * devicePixelRatio];
   const pen = image.getContext("2d");
   pen.fillStyle = palette.paper;
   pen.fillRect(0, 0, image.width, image.height);
   pen.scale(devicePixelRatio, devicePixelRatio);
+  Object.assign(pen, { fillStyle: palette.text, font: `600 15px ${palette.font}`, textBaseline: "middle" });
+  pen.fillText(data.title, 10, top / 2, width - 20);
+  pen.translate(0, top);
   pen.drawImage(canvas, 0, 0, width, height);
-  Object.assign(pen, { fillStyle: palette.text, font: `12px ${palette.font}`, textBaseline: "middle" });
+  pen.font = `12px ${palette.font}`;
   for (const part of legend.querySelectorAll("canvas, span")) {
     const box = part.getBoundingClientRect();
     const [x, y] = [box.x - frame.x, box.y - frame.y];

@@ -158,12 +158,14 @@ class Painter {
     const boxes = named.map((node) => view.point(node)).map(([x, y]) => [x - 4, y - 4, x + 4, y + 4]);
     Object.assign(pen, { font: `11px ${view.palette.font}`, textAlign: "center", textBaseline: "top" });
     Object.assign(pen, { fillStyle: view.palette.text, strokeStyle: view.palette.paper, lineWidth: 3 });
+    const labels = shortened([view.selected, ...named].map((node) => view.scene.ids[node] ?? ""), 22);
     for (const [turn, node] of [view.selected, ...named].entries()) {
-      if (node === null || (turn && node === view.selected)) continue;
-      const id = view.scene.ids[node];
-      const label = id.length > 22 ? `${id.slice(0, 21)}…` : id;
-      const [x, centre] = view.point(node);
-      const [y, half] = [centre + Math.max(view.radius, 4) + (turn ? 4 : 10), pen.measureText(label).width / 2 + 2];
+      if (node === null || (turn && node === view.selected) || !view.onScreen(node)) continue;
+      const [label, [middle, centre]] = [labels[turn], view.point(node)];
+      const [gap, half] = [Math.max(view.radius, 4) + (turn ? 4 : 10), pen.measureText(label).width / 2 + 2];
+      // Wholly inside the picture.
+      const x = Math.max(half, Math.min(middle, view.width - half));
+      const y = centre + gap + 12 > view.height ? centre - gap - 12 : centre + gap;
       if (turn && boxes.some((b) => x - half < b[2] && x + half > b[0] && y < b[3] && y + 12 > b[1])) continue;
       boxes.push([x - half, y, x + half, y + 12]);
       pen.strokeText(label, x, y);

@@ -3,35 +3,6 @@ const MARKS = [
   ["anomalous", "!", "Mark as anomalous"],
 ];
 
-function rankingRow(row, outbox, repaint) {
-  const { nodes, title, detail } = row;
-  const unsaved = outbox.pending.findLast((sent) => sent.action === "mark" && sent.nodes.includes(nodes[0]));
-  const verdict = unsaved?.verdict ?? row.verdict;
-  const send = (...action) => {
-    outbox.send(...action);
-    repaint();
-  };
-  const item = element("li", row.flagged ? "flagged" : "");
-  Object.assign(item.dataset, { verdict, node: nodes[0] });
-  const main = element("button", "main");
-  const name = Object.assign(element("span", "name", title), { title });
-  const bar = element("span", "bar");
-  bar.style.setProperty("--share", row.bar);
-  const label = element("span", "label");
-  label.append(name, element("small", "", detail));
-  main.append(element("span", "rank", row.rank), label, bar, element("span", "percentile", row.percentile));
-  main.title = `Score ${row.score}`;
-  main.onclick = () => send(nodes.length > 1 ? "group" : "select", nodes);
-  item.append(main);
-  for (const [mark, sign, meaning] of MARKS) {
-    const button = Object.assign(element("button", `mark ${mark}`, sign), { title: meaning, ariaLabel: meaning });
-    button.ariaPressed = verdict === mark;
-    button.onclick = () => send("mark", nodes, verdict === mark ? "" : mark);
-    item.append(button);
-  }
-  return item;
-}
-
 // Unlike scrollIntoView, this leaves the page itself where it is.
 function reveal(list, item) {
   if (!item) return;
@@ -39,29 +10,84 @@ function reveal(list, item) {
   if (inner.bottom <= outer.top || inner.top >= outer.bottom) list.scrollTop += inner.top - outer.top - outer.height / 2;
 }
 
-export default function (component) {
-  const root = component.parentElement.querySelector(".ranking");
-  const outbox = (root.outbox ??= new Outbox(root));
-  outbox.receive(component);
-  root.style.height = component.data.height;
-  const { rows, heading, empty } = component.data;
-  root.querySelector(".heading").textContent = heading;
-  const list = root.querySelector("ol");
-  const repaint = () => {
+class Ranking extends Panel {
+  constructor(root) {
+    super(root);
+    const list = (this.list = root.querySelector("ol"));
+    list.onpointerdown = () => (this.pressed = true);
+    list.onpointerup = list.onpointerleave = () => {
+      if (this.pressed) setTimeout(() => this.refresh());
+      this.pressed = false;
+    };
+    new ResizeObserver(() => this.fitNames()).observe(list);
+  }
+
+  update(data) {
+    this.receive(data);
+    this.data = data;
+    this.root.style.height = data.height;
+    this.root.querySelector(".heading").textContent = data.heading;
+    this.refresh();
+  }
+
+  refresh() {
+    const { list, pending, data } = this;
+    this.root.toggleAttribute("data-unsaved", pending.length > 0);
     // Replacing a row between press and release would swallow the click.
-    if (root.pressed) return;
-    const selected = outbox.pending.at(-1)?.nodes[0] ?? component.data.selected;
-    const items = rows.map((row) => rankingRow(row, outbox, repaint));
-    items.forEach((item, at) => (item.ariaCurrent = rows[at].nodes.includes(selected)));
-    list.replaceChildren(...(items.length ? items : [element("p", "", empty)]));
+    if (this.pressed) return;
+    const picks = pending.filter(({ action }) => ["select", "choose", "mark"].includes(action));
+    const selected = picks.at(-1)?.item.nodes[0] ?? data.selected;
+    const lines = data.rows.map((row) => this.line(row, pending, selected));
+    const focus = list.getRootNode().activeElement;
+    const [node, place] = focus ? [focus.parentNode.dataset.node, [...focus.parentNode.children].indexOf(focus)] : [];
+    list.replaceChildren(...(lines.length ? lines : [element("p", "", data.empty)]));
+    // The focus stays with its node, not with its place in the list.
+    lines.find((line) => line.dataset.node === node)?.children[place].focus({ preventScroll: true });
+    this.fitNames();
     // Marking a node also selects it, but then it is the top of the ranking that the analyst is watching.
-    if (selected !== root.selected) reveal(list, list.querySelector("[aria-current=true]:not([data-verdict=normal])"));
-    root.selected = selected;
-  };
-  list.onpointerdown = () => (root.pressed = true);
-  list.onpointerup = list.onpointerleave = () => {
-    if (root.pressed) setTimeout(() => root.repaint());
-    root.pressed = false;
-  };
-  (root.repaint = repaint)();
+    if (selected !== this.selected) reveal(list, list.querySelector("[aria-current=true]:not([data-verdict=normal])"));
+    this.selected = selected;
+  }
+
+  line(row, pending, selected) {
+    const { item, title, detail } = row;
+    const unsaved = pending.findLast((sent) => "verdict" in sent && sent.item.nodes.includes(item.nodes[0]));
+    const verdict = unsaved?.verdict ?? row.verdict;
+    const line = Object.assign(element("li", row.flagged ? "flagged" : ""), { ariaCurrent: item.nodes.includes(selected) });
+    Object.assign(line.dataset, { verdict, node: item.nodes[0] });
+    const main = Object.assign(element("button", "main"), { title: `Score ${row.score}` });
+    const bar = element("span", "bar");
+    bar.style.setProperty("--share", row.bar);
+    const label = element("span", "label");
+    label.append(Object.assign(element("span", "name", title), { title }), element("small", "", detail));
+    label.lastChild.title = detail;
+    main.append(element("span", "rank", row.rank), label, bar, element("span", "percentile", row.percentile));
+    main.onclick = () => this.send(item.what ? "choose" : "select", { item });
+    line.append(main);
+    for (const [mark, sign, meaning] of MARKS) {
+      const button = Object.assign(element("button", `mark ${mark}`, sign), { title: meaning, ariaLabel: meaning });
+      button.ariaPressed = verdict === mark;
+      button.onclick = () => this.send("mark", { item, verdict: verdict === mark ? "" : mark });
+      line.append(button);
+    }
+    return line;
+  }
+
+  // An ellipsis at the end would hide just what tells long ids apart.
+  fitNames() {
+    const names = [...this.list.querySelectorAll(".name")];
+    const width = names.at(-1)?.parentNode.clientWidth;
+    if (!width) return;
+    const pen = (this.pen ??= new OffscreenCanvas(1, 1).getContext("2d"));
+    pen.font = getComputedStyle(names[0]).font || `13.5px ${getComputedStyle(names[0]).fontFamily}`;
+    const titles = names.map((name) => name.title);
+    let [labels, room] = [titles, Math.ceil(width / 5)];
+    while (room > 6 && labels.some((label) => pen.measureText(label).width > width - 2)) labels = shortened(titles, room--);
+    names.forEach((name, at) => name.textContent !== labels[at] && (name.textContent = labels[at]));
+  }
+}
+
+export default function ({ parentElement, data }) {
+  const root = parentElement.querySelector(".ranking");
+  (root.panel ??= new Ranking(root)).update(data);
 }
