@@ -1,4 +1,4 @@
-"""The Python half of static/outbox.js: every action of a tab arrives once, in order, before a page is drawn."""
+"""The Python half of static/outbox.js: each action arrives once, in order, before a page is drawn."""
 
 import secrets
 from dataclasses import dataclass, field

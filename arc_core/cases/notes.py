@@ -13,9 +13,8 @@ def shared(notes: Iterable[str]) -> str:
 
 def edited(note: str, was: str, text: str) -> str:
     """`note` with `text` in the place of `was`. Parts that its writer never saw are kept."""
-    return JOINT.join(
-        [part for part in _parts(note) if part not in _parts(was) + _parts(text)] + _parts(text)
-    )
+    unseen = [part for part in _parts(note) if part not in _parts(was) + _parts(text)]
+    return JOINT.join(unseen + _parts(text))
 
 
 def _parts(note: str) -> list[str]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
@@ -20,25 +18,6 @@ def heat_of(snapshot: Snapshot, positions: np.ndarray) -> np.ndarray:
     if anchors[0] == anchors[-1]:
         return np.zeros(len(positions))
     return np.interp(values[positions], anchors, [0, 0.6, 0.8, 1])
-
-
-class ScoreAxis(NamedTuple):
-    """An axis that is even among the ordinary scores and ever tighter beyond, so that both can be seen."""
-
-    centre: float
-    spread: float
-
-    @classmethod
-    def of(cls, scores: np.ndarray) -> ScoreAxis:
-        centre = float(np.median(scores))
-        apart = np.abs(scores[scores != centre] - centre)
-        return cls(centre, float(np.median(apart)) if len(apart) else 1.0)
-
-    def place(self, scores: np.ndarray | float) -> np.ndarray:
-        return np.arcsinh((scores - self.centre) / self.spread)
-
-    def score(self, places: np.ndarray) -> np.ndarray:
-        return self.centre + self.spread * np.sinh(places)
 
 
 def scene_of(snapshot: Snapshot, node: str | None = None, *, steady: bool = False) -> Scene:

@@ -49,6 +49,7 @@ class Review:
     skips: list[Skip] = field(default_factory=list)
     said: str = ""
     _unskipped: list[Skip] = field(default_factory=list)
+    _passed_over: set[int] = field(default_factory=set)  # undone steps whose redo a skip has ended
     _judged: set[str] = field(default_factory=set)  # since the filter was set
     _own: dict[int, Item | None] = field(default_factory=dict)  # the steps written here, with any queue item
 
@@ -107,6 +108,7 @@ class Review:
     def skip(self, case: Case, item: Item) -> None:
         self.skips.append(Skip(item, _number(case.verdicts.undoable)))
         self._unskipped.clear()
+        self._passed_over.add(_number(case.verdicts.redoable))
         self.chosen, self.said = None, f"Skipped {item}."
 
     def revisit(self) -> None:
@@ -114,7 +116,7 @@ class Review:
         self.skips, self._unskipped, self.said = [], [], ""
 
     def can_redo(self, snapshot: Snapshot) -> bool:
-        return bool(self._unskipped or snapshot.verdicts.redoable)
+        return bool(self._unskipped) or _number(snapshot.verdicts.redoable) not in {0, *self._passed_over}
 
     def undo(self, case: Case, seen: int) -> None:
         """Take back the last verdict, note or skip. `seen` is the log's last step when it was asked for."""
@@ -139,7 +141,7 @@ class Review:
         if self._unskipped and self._unskipped[-1].after <= _number(verdicts.undoable):
             self.skips.append(skip := self._unskipped.pop())
             self.chosen, self.said = None, f"Skipped {skip.item} again."
-        elif step := verdicts.redoable:
+        elif (step := verdicts.redoable) and step.number not in self._passed_over:
             changed = Item(tuple(case.redo(step.number)))
             self._own[case.verdicts.steps[-1].number] = None
             self.chosen = changed if len(changed.nodes) == 1 and not step.reviewed else None
@@ -165,7 +167,7 @@ class Review:
 def next_to_review(
     snapshot: Snapshot, skipped: Collection[str] = (), listed: np.ndarray | None = None
 ) -> str | None:
-    """The first of the `listed` positions, by default the ranking, that has no verdict and was not skipped."""
+    """The first of the `listed` positions, by default the ranking, that is neither judged nor skipped."""
     table = snapshot.verdicts.table
     passed = {*table.index[table["verdict"] != ""], *skipped}
     return _first(snapshot, snapshot.order if listed is None else listed, passed)

@@ -25,7 +25,6 @@ _VIEWS = {
     "affinity": "Unlike those it links to",
     "attributes": "Its own columns",
     "company": "Unusual neighbours",
-    "neighbourhood": "Its surroundings",
     "residual": "Gap to its neighbours",
     "structure": "Pattern of links",
     "verdicts": "Learnt from examples",
@@ -46,10 +45,7 @@ def dossier(snapshot: Snapshot, item: Item | None) -> None:
 
 def reasons(snapshot: Snapshot, node: str) -> None:
     explanation = snapshot.result.explain(node)
-    if explanation.reasons:
-        st.markdown("\n".join(f"- {literal(reason.text)}" for reason in explanation.reasons))
-    else:
-        st.markdown("Nothing sets this node apart from the normal examples.")
+    st.markdown("\n".join(f"- {literal(reason.text)}" for reason in explanation.reasons))
     if len(shares := {view: share for view, share in explanation.shares.items() if share >= 0.005}) > 1:
         terms = "Each view's share of the score: " + ", ".join(shares) + "."
         st.caption("What makes up the score", help=terms)

@@ -9,9 +9,10 @@ import numpy as np
 import streamlit as st
 
 from arc_core.cases import Snapshot
-from arc_core.cases.picture import ScoreAxis, heat_of
+from arc_core.cases.picture import heat_of
 from arc_core.cases.review import Item
 from arc_core.cases.search import names_of
+from arc_core.investigate.histogram import score_histogram
 from arc_ui.analysis.frame import chart
 from arc_ui.component import mount
 from arc_ui.explore import PANEL_HEIGHT
@@ -52,29 +53,31 @@ def groups(snapshot: Snapshot, node: str | None) -> None:
 
 def scores(snapshot: Snapshot, node: str | None) -> None:
     values = snapshot.result.values
-    axis = ScoreAxis.of(values[snapshot.order])
-    counts, edges = np.histogram(axis.place(values[snapshot.order]), bins=40)
-    flagged = np.histogram(axis.place(values[snapshot.flagged_positions]), edges)[0]
-    ranges = [f"{low:.3g} to {high:.3g}" for low, high in pairwise(axis.score(edges))]
-    figure = blank(380, "Score", "Nodes", barmode="stack", bargap=0.08)
-    for name, heights, colour in [("Not flagged", counts - flagged, GREY), ("Flagged", flagged, RED)]:
+    flagged = np.intersect1d(snapshot.flagged_positions, snapshot.order)
+    bins = score_histogram(values[snapshot.order], values[flagged])
+
+    def place(score: Any) -> Any:  # Plotly's own log axis draws bars of uneven width
+        return np.log(np.clip(score, bins.edges[0], bins.edges[-1]))
+
+    edges, ranges = place(bins.edges), [f"{low:.3g} to {high:.3g}" for low, high in pairwise(bins.edges)]
+    figure = blank(380, "Score (log scale)", "Nodes", barmode="stack", bargap=0.08)
+    for name, heights, colour in [
+        ("Not flagged", bins.counts - bins.flagged, GREY),
+        ("Flagged", bins.flagged, RED),
+    ]:
         figure.add_bar(x=(edges[:-1] + edges[1:]) / 2, y=heights, name=name, marker_color=colour)
-    figure.update_traces(customdata=ranges, hovertemplate="%{y:,} with a score of %{customdata}")
-    ticks = np.unique([float(f"{score:.2g}") for score in axis.score(np.linspace(edges[2], edges[-3], 5))])
-    figure.update_xaxes(tickvals=axis.place(ticks), ticktext=[f"{tick:g}" for tick in ticks])
-    if counts.max() > 50:
+    figure.update_traces(customdata=ranges, hovertemplate="%{y:,} with a score of about %{customdata}")
+    ticks = np.unique([float(f"{edge:.2g}") for edge in bins.edges[2::9]])
+    figure.update_xaxes(tickvals=np.log(ticks), ticktext=[f"{tick:g}" for tick in ticks])
+    if bins.counts.max() > 50:
         figure.update_yaxes(type="log", dtick=1, title="Nodes (log scale)")
     if (cut := snapshot.cut_score) is not None:
-        dashes = {"dash": "dash", "color": RED, "width": 1.5}
-        figure.add_vline(float(axis.place(cut)), line=dashes, annotation_text="cut")
+        figure.add_vline(place(cut), line={"dash": "dash", "color": RED, "width": 1.5}, annotation_text="cut")
     if node is not None:
         mark = {"annotation_text": "this node", "annotation_position": "left"}
-        figure.add_vline(float(axis.place(snapshot.result.scores[node])), line={"color": BLUE}, **mark)
+        figure.add_vline(place(snapshot.result.scores[node]), line={"color": BLUE, "width": 1.5}, **mark)
     chart(figure, "scores")
-    st.caption(
-        "The axis is squeezed towards its ends, so that extreme scores leave room for the rest. "
-        "A gap on the right is a natural place for the cut."
-    )
+    st.caption("Most nodes score low; a gap or a long tail on the right is a natural place for the cut.")
     st.caption(f"The cut is {snapshot.settings.cut}. Change it under **Flagged**, above.")
 
 

@@ -24,13 +24,13 @@ function legendItems({ palette, status, data }) {
     }
   });
   const items = [[element("span", "", data.low), scale, element("span", "", data.high)]];
-  for (const kind of data.faint) {
+  if (data.faint.length) {
     const dot = swatch(10, (pen) => {
       Object.assign(pen, { fillStyle: palette.quiet, globalAlpha: 0.45 });
       pen.arc(5, 8, 3, 0, TURN);
       pen.fill();
     });
-    items.push([dot, element("span", "", kind)]);
+    items.push([dot, element("span", "", data.faint.length > 1 ? "Other kinds" : data.faint[0])]);
   }
   for (const [name, glyph, mask] of GLYPHS) {
     if (!status.some((bits) => (bits & mask) === glyph)) continue;

@@ -159,7 +159,7 @@ class ReviewPanel extends Panel {
     }
     note.field.disabled = !card;
     if (!note.card) note.field.value = card?.note ?? "";
-    part("group").style.visibility = card?.group.length ? "" : "hidden";
+    part("group").style.display = card?.group.length ? "" : "none";
     part("together").checked = card?.item.what === "group";
     write("members", `Judge its group of ${counted(card?.group.length ?? 0, "node")} as one`);
 

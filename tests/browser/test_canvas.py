@@ -40,10 +40,9 @@ def test_ten_fast_clicks_all_arrive_and_the_camera_stays(explore):
     assert tab.go("Data").go("Explore").view("view.camera") == camera
 
 
-def test_a_lasso_marks_what_it_encloses_as_one_step(explore):
-    tab, page = explore, explore.page
-    page.locator(".graph").get_by_role("button", name="Mark anomalous").click()
-    x, y = tab.point(tab.central_nodes(1)[0])
+def lasso(tab, centre):
+    """Draw a square around a node. Returns the nodes that are surely inside it, and those that may be."""
+    page, (x, y) = tab.page, tab.point(centre)
     frame = page.locator(".stage").bounding_box()
     points = tab.view("view.scene.ids.map((id, node) => [id, ...view.point(node)])")
     reach = {node: max(abs(frame["x"] + px - x), abs(frame["y"] + py - y)) for node, px, py in points}
@@ -54,12 +53,25 @@ def test_a_lasso_marks_what_it_encloses_as_one_step(explore):
         page.mouse.move(x + dx, y + dy)
     page.mouse.up()
     page.keyboard.up("Shift")
-    marked = set(tab.settle().case.verdicts.anomalous)
-    assert (
-        {node for node in reach if reach[node] < 29} <= marked <= {node for node in reach if reach[node] < 31}
-    )
+    return ({node for node in reach if reach[node] < limit} for limit in (29, 31))
+
+
+def test_a_lasso_leaves_flagged_nodes_out_and_says_so(explore):
+    tab = explore
+    flagged = set(tab.view("view.scene.ids.filter((_, node) => view.status[node] & 4)"))
+    centre = min(flagged & set(tab.view("view.scene.ids.filter((_, node) => view.onScreen(node, 60))")))
+    surely, perhaps = lasso(tab, centre)
+    assert set() < surely - flagged <= set(tab.settle().case.verdicts.normal) <= perhaps - flagged
+    expect(tab.page.locator(".remark")).to_contain_text("Left out")
+
+
+def test_a_lasso_marks_what_it_encloses_as_one_step(explore):
+    tab, page = explore, explore.page
+    page.locator(".graph").get_by_role("button", name="Mark anomalous").click()
+    surely, perhaps = lasso(tab, tab.central_nodes(1)[0])
+    assert surely <= set(tab.settle().case.verdicts.anomalous) <= perhaps
     page.get_by_role("button", name="Undo").click()
-    assert tab.settle().case.verdicts.log.empty
+    assert tab.settle().case.verdicts.table.empty
 
 
 def test_search_hover_inspect_and_image(explore):
@@ -67,9 +79,12 @@ def test_search_hover_inspect_and_image(explore):
     search = page.get_by_placeholder("Find a node")
     search.press_sequentially("ands")  # the review keys
     search.press("Enter")
-    expect(page.locator(".remark")).to_have_text("No node's id contains “ands”.")
+    expect(page.locator(".choices")).to_have_text("No node's id or name contains “ands”.")
     search.fill("T-0123")
     search.press("Enter")
+    expect(page.locator(".choices p")).to_have_text("Choose a node.")
+    assert page.locator(".review h3").inner_text() != "acct-0123"
+    page.get_by_role("option", name="acct-0123").click()
     expect(page.locator(".st-key-dossier h3")).to_have_text("acct-0123")
     frame = tab.settle().page.locator(".stage").bounding_box()
     centre = frame["x"] + frame["width"] / 2, frame["y"] + frame["height"] / 2
@@ -84,13 +99,14 @@ def test_search_hover_inspect_and_image(explore):
 
     image = Image.open(io.BytesIO(tab.download(page.get_by_role("button", name="Save as image"))))
     assert len(image.getcolors(10**6)) > 100
+    assert len(image.crop((0, 0, 200, 30)).getcolors(10**6)) > 2  # the title
 
 
 def test_review_by_keys_and_marks_from_the_table(explore):
     tab, page = explore, explore.page
     heading, reviewed = page.locator(".st-key-dossier h3"), []
     page.get_by_placeholder("Add a note").fill("and so on")
-    page.get_by_text("Next to review").click()
+    page.locator(".tally").click()
     for key in "asdn":
         reviewed.append(tab.settle() and heading.inner_text())
         page.keyboard.press(key)
@@ -123,14 +139,15 @@ def test_a_group_is_judged_as_one(explore):
 
 def test_a_large_graph_is_drawn_in_part_and_search_reaches_the_rest(tab, tmp_path):
     size = MAX_NODES + 1
-    rows = (f"n{node},n{(node * node + 1) % size}\n" for node in range(size))
+    pairs = [(f"n{node}", f"n{(node * step + 1) % size}") for node in range(size) for step in (node, 7, 11)]
+    rows = (f"{source},{target}\n" for source, target in pairs)
     (tmp_path / "large.csv").write_text("source,target\n" + "".join(rows))
     page = tab.open().upload(tmp_path / "large.csv").go("Explore").page
     expect(page.locator(".remark")).to_contain_text(f"of {size:,} nodes")
-    drawn, nodes = tab.settle().view("view.scene.ids"), tab.central_nodes(3)
+    drawn, nodes = tab.settle().view("view.scene.own.ids"), tab.central_nodes(3)
     for node in nodes:
         page.mouse.click(*tab.point(node))
-        assert tab.settle().view("view.scene.ids") == drawn  # it holds still under the pointer
+        assert tab.settle().view("view.scene.own.ids") == drawn  # it holds still under the pointer
     assert tab.case.verdicts.normal == sorted(nodes)
 
     hidden = min({f"n{node}" for node in range(size)} - set(drawn))
@@ -139,3 +156,11 @@ def test_a_large_graph_is_drawn_in_part_and_search_reaches_the_rest(tab, tmp_pat
     expect(page.locator(".st-key-dossier h3")).to_have_text(hidden)
     assert tab.settle().view("view.scene.ids[view.selected]") == hidden
     assert set(nodes) <= set(tab.view("view.scene.ids"))
+
+    rim = tab.view("view.scene.own.ids.at(-1)")
+    neighbours = {node for pair in pairs if rim in pair for node in pair} - {rim}
+    assert not neighbours <= set(tab.view("view.scene.ids"))
+    page.get_by_placeholder("Find a node").fill(rim)
+    page.keyboard.press("Enter")
+    linked = tab.settle().view("[...view.ownLinks].map((node) => view.scene.ids[node])")
+    assert set(linked) == {rim, *neighbours}

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import pdist
 
 from arc_core.graph import Graph
 from arc_core.investigate import scene
@@ -69,3 +70,14 @@ def test_a_node_keeps_its_own_links_when_others_are_left_out(monkeypatch):
     drawn = Scene.of(graph_of([(3, 1), (1, 3), (2, 3), (3, 0), (1, 2)], 4), np.array([3, 2, 1]))
     assert (len(drawn.links), drawn.links_left_out) == (1, 3)
     assert sorted(drawn.links_of(0).tolist()) == [[0, 2], [1, 0], [2, 0]]
+
+
+def test_a_node_at_the_rim_gets_its_neighbours_and_nothing_moves(monkeypatch):
+    monkeypatch.setattr(scene, "MAX_GUESTS", 5)
+    graph = graph_of([(0, 1), *((1, leaf) for leaf in range(2, 9))], 9)
+    part = Scene.of(graph, np.array([0, 1]))
+    grown = part.with_neighbours(1, np.arange(9.0))
+    assert grown.positions.tolist() == [0, 1, 8, 7, 6, 5, 4]
+    assert np.array_equal(grown.points[:2], part.points)
+    assert (len(grown.links_of(1)), pdist(grown.points).min() >= 0.9) == (6, True)
+    assert part.with_neighbours(0, np.arange(9.0)) is part

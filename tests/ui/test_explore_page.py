@@ -1,6 +1,9 @@
 import gc
+import json
 import weakref
+from base64 import b64decode
 
+import numpy as np
 import pytest
 import torch
 
@@ -24,6 +27,17 @@ def press(app, label):
     next(button for button in app.button if button.label == label).click().run()
 
 
+def under_review(app):
+    snapshot, review = findings(app), app.session_state["desk"].review
+    return review.item(snapshot, review.filter.apply(snapshot))
+
+
+def judge(app, verdict):
+    """As the review panel would, which only a browser can run."""
+    app.session_state["desk"].review.judge(findings(app).case, under_review(app), verdict)
+    app.run()
+
+
 def says(app, words):
     return any(words in text.value for text in app.markdown)
 
@@ -42,27 +56,49 @@ def test_pasted_and_uploaded_ids_are_marked_all_or_none(app):
     press(app, "Mark them")
     assert "'acct-9999'" in app.error[0].value
     assert findings(app).verdicts.log.empty
-    app.text_area(key="pasted_ids").set_value("acct-0001")
+    app.text_area(key="pasted_ids").set_value("acct-0001, acct-0002")
     app.file_uploader[0].set_value(("known.txt", b"acct-0003\r\nacct-0004\r\n", "text/plain"))
     press(app, "Mark them")
-    assert findings(app).verdicts.normal == ["acct-0001", "acct-0003", "acct-0004"]
+    assert findings(app).verdicts.normal == ["acct-0001", "acct-0002", "acct-0003", "acct-0004"]
     press(app, "Remove all marks")
     assert findings(app).verdicts.normal == []
 
 
 def test_a_review_keeps_no_earlier_rankings_in_memory(app):
     results = []
-    for verdict in ["Anomalous", "Normal", "Anomalous", "Normal"]:
+    for verdict in ["anomalous", "normal", "anomalous", "normal"]:
         results.append(weakref.ref(findings(app).result))
-        press(app, verdict)
+        judge(app, verdict)
     gc.collect()
     assert [result() for result in results] == [None] * 4
+
+
+def test_the_queue_follows_the_filter_also_from_another_list(app):
+    snapshot = findings(app)
+    table, scores = snapshot.graph.nodes.frame.set_index(snapshot.graph.ids), snapshot.result.scores
+    app.selectbox(key=f"filter {snapshot.case.id} column").set_value("region").run()
+    app.multiselect[0].set_value(["east"]).run()
+    app.number_input(key=f"filter {snapshot.case.id} Score up to").set_value(2.0).run()
+    expected = scores[(table["region"] == "east") & (scores <= 2)].nlargest(2).index.tolist()
+    assert under_review(app).node == expected[0]
+    app.session_state["lists_tab"] = "Log"
+    judge(app.run(), "dismissed")
+    assert under_review(app.run()).node == expected[1]
+
+
+def test_extreme_scores_do_not_press_the_histogram_into_one_bar(app):
+    for _ in range(3):
+        judge(app, "anomalous")
+    app.session_state["lists_tab"] = "Scores"
+    bars = json.loads(app.run().get("plotly_chart")[0].proto.spec)["data"]
+    heights = sum(np.frombuffer(b64decode(bar["y"]["bdata"]), bar["y"]["dtype"]).astype(int) for bar in bars)
+    assert heights.sum() == findings(app).graph.num_nodes > 5 * heights.max()
 
 
 def test_a_doubtful_mark_is_pointed_out(app):
     press(app, "Accept the suggestions")
     top = findings(app).flagged["node"].iloc[0]
-    press(app, "Normal")
+    judge(app, "normal")
     assert says(app, f"` {top} ` is marked normal but looks anomalous")
     press(app, "Unmark it")
     assert top not in findings(app).verdicts.normal
@@ -84,7 +120,7 @@ def test_the_cut_and_the_detector_are_saved_and_shown_in_a_second_tab(app, visit
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
 def test_a_missing_gpu_is_explained_and_the_cpu_offered(app):
-    press(app, "Anomalous")
+    judge(app, "anomalous")
     app.segmented_control(key="device").set_value("cuda").run()
     assert "GPU" in app.error[0].value
     press(app, "Run on the CPU")
@@ -114,8 +150,8 @@ def test_tiny_graphs_can_be_reviewed_to_the_end(visit, tmp_path, edges):
         app.session_state["lists_tab"], app.session_state["dossier_tab"] = left, right
         ids = findings(app.run()).graph.ids
     for _ in ids:
-        press(app, "Normal")
-    assert app.subheader[0].value == "Nothing is left to review"
+        judge(app, "normal")
+    assert under_review(app) is None
     assert (findings(app).verdicts.normal, len(findings(app).flagged)) == (sorted(ids), 0)
 
 
