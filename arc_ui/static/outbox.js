@@ -11,6 +11,7 @@ class Outbox {
   panels = new Set();
 
   constructor() {
+    addEventListener("beforeunload", () => this.panels.forEach((panel) => panel.leave())); // while it can send
     addEventListener("pagehide", () => this.leaveBehind());
     setInterval(() => this.retry(), 2000);
   }

@@ -114,7 +114,12 @@ def test_a_note_is_kept_however_the_writing_ends(tab):
     page.keyboard.type("left the page")
     assert len(saved(tab.go("Data"))) == 3
 
-    for node, leave in [(nodes[3], page.reload), (nodes[4], page.go_back)]:
+    def go_back():
+        while page.locator(".review").count():  # a page can be in the history twice
+            page.go_back()
+            tab.settle()
+
+    for node, leave in [(nodes[3], page.reload), (nodes[4], go_back)]:
         row(tab.go("Data").go("Explore"), node).click()
         note(tab).press_sequentially(f"left {node}")
         leave()
@@ -127,6 +132,16 @@ def test_a_note_is_kept_however_the_writing_ends(tab):
     ]
     assert saved(tab) == {node: ("", text) for node, text in zip(nodes, texts, strict=True)}
     assert page.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('arc-unsaved'))") == []
+
+
+def test_a_note_that_could_not_be_sent_is_saved_when_the_case_is_next_opened(new_tab, fresh_server):
+    tab = new_tab(fresh_server).open("/explore?sample=network")
+    node, address = shown(tab), f"/explore?case={tab.case.id}"
+    fresh_server.kill()
+    note(tab).press_sequentially(NOTE)
+    tab.page.goto("about:blank")
+    fresh_server.start()
+    assert saved(tab.open(address)) == {node: ("", NOTE)}
 
 
 def test_undo_takes_back_a_skip_first_and_redo_repeats_both(tab):
@@ -214,7 +229,7 @@ def test_a_group_stays_under_review_while_its_members_are_looked_at(tab):
     tab.case.update(cut=Cut(top=60))
     row(tab, tab.ranking()[1]).click()
     page.get_by_role("tab", name="Groups").click()
-    page.locator(".ranking li", has_text="Group 1 ").locator(".main").click()
+    page.locator(".ranking li", has_text="Group 1 ").first.locator(".main").click()
     drawn = tab.settle().page.locator(".st-key-dossier .graph")
     members = drawn.evaluate("({view}) => view.scene.ids")
     page.get_by_role("switch").uncheck()

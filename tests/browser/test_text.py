@@ -5,6 +5,12 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 
+PARTS = """.st-key-toolbar, .st-key-guidance, .tools, .legend, .ranking header, .ranking .name, .review, .card,
+    .review footer, .st-key-dossier, [role=tablist]"""
+OVERFLOWING = """(parts) => parts
+    .filter((part) => part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 2)
+    .map((part) => part.className)"""
+
 
 def test_ids_notes_and_names_are_shown_literally(tab, tmp_path):
     # Anything that these fetched would come from the test's own server.
@@ -39,3 +45,23 @@ def test_ids_notes_and_names_are_shown_literally(tab, tmp_path):
     for title in ["Features", "Attention", "Export"]:
         tab.go(title)
     assert fetched == []
+
+
+@pytest.mark.parametrize("width", [1024, 1100])
+def test_long_ids_can_be_told_apart_and_a_narrow_window_clips_nothing(new_tab, server, tmp_path, width):
+    # They differ at the start, in the middle or at the end alone.
+    ids = [f"{a}-holding-company-{b}-settlement-account-{c}" for a in "xyz" for b in range(4) for c in "pq"]
+    rows = (
+        f"{node},{ids[(place * step + 1) % len(ids)]}\n" for place, node in enumerate(ids) for step in (2, 5)
+    )
+    (tmp_path / "long.csv").write_text("source,target\n" + "".join(rows))
+    tab = new_tab(server, width=width).open().upload(tmp_path / "long.csv").go("Explore")
+    tab.ranking()
+    names = tab.settle().page.locator(".ranking .name").all_inner_texts()
+    assert len(set(names)) == len(ids)
+    for sample in [None, "reviews"]:
+        if sample:
+            tab.open(f"/explore?sample={sample}").ranking()
+        parts = tab.settle().page.locator(PARTS)
+        assert parts.count() > len(ids)
+        assert parts.evaluate_all(OVERFLOWING) == []
