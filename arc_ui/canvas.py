@@ -41,11 +41,12 @@ def graph_canvas(
         scene = base.with_neighbours(selected, snapshot.result.values)
     kinds = snapshot.graph.kinds if feature is None else None
     geometry = None
-    if inbox().holds.get(key) != base.fingerprint:
+    if not own or inbox().holds.get(key) != base.fingerprint:
         geometry = _nodes(base, 0) | {"links": _packed(base.links, "<u4")}
     data = {
         "name": base.fingerprint,
         "scene": geometry,
+        "bulky": own,  # so sent only until the browser has it
         "guests": _nodes(scene, len(base.positions)),
         "directed": bool(scene.graph.directed),
         "title": f"{snapshot.settings.name} · {snapshot.result.detector if feature is None else feature[0]}",

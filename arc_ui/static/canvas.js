@@ -37,7 +37,7 @@ class GraphView extends Panel {
     this.root.style.height = data.height;
     const before = this.scene?.ids[this.selected];
     if (data.scene && this.scene?.name !== data.name) this.load(data);
-    if (Boolean(data.scene) === (this.scene?.name === data.name)) {
+    if (data.bulky && outbox.holds[data.key] !== this.scene?.name) {
       outbox.holds[data.key] = this.scene?.name;
       outbox.flush();
     }

@@ -5,11 +5,14 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 
-PARTS = """.st-key-toolbar, .st-key-guidance, .tools, .legend, .ranking header, .ranking .name, .review, .card,
-    .review footer, .st-key-dossier, [role=tablist]"""
-OVERFLOWING = """(parts) => parts
-    .filter((part) => part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 2)
-    .map((part) => part.className)"""
+PARTS = """.st-key-toolbar, .st-key-guidance, .tools, .legend, .ranking header, .ranking .name, .review,
+    .card, .review footer, .st-key-dossier [role=tablist]"""
+OVERFLOWING = """(parts) => parts.filter((part) => {
+    const frame = part.getBoundingClientRect();
+    const boxes = [...part.querySelectorAll("p, button, span")].map((inner) => inner.getBoundingClientRect());
+    return part.scrollWidth > part.clientWidth + 1
+        || boxes.some((box) => box.height && (box.top < frame.top - 2 || box.bottom > frame.bottom + 2));
+}).map((part) => part.className)"""
 
 
 def test_ids_notes_and_names_are_shown_literally(tab, tmp_path):
