@@ -8,7 +8,7 @@ import numpy as np
 from arc_core.cases import Snapshot
 from arc_core.cases.picture import heat_of, scene_of
 from arc_core.cases.review import Item
-from arc_core.cases.search import names_of
+from arc_core.investigate.names import display_names
 from arc_core.investigate.scene import Scene
 from arc_ui.actions import desk
 from arc_ui.component import mount
@@ -67,7 +67,7 @@ def _nodes(scene: Scene, start: int) -> dict[str, Any]:
     graph, positions = scene.graph, scene.positions[start:]
     return {
         "ids": graph.ids[positions].tolist(),
-        "names": names_of(graph, positions).tolist() if graph.name_column else [],
+        "names": display_names(graph, positions) if graph.name_column else [],
         "points": _packed(scene.points[start:], "<f4"),
         "degrees": _packed(graph.degrees[positions], "<u4"),
     }
@@ -79,8 +79,8 @@ def _found(snapshot: Snapshot) -> dict[str, Any] | None:
     (text, found), graph = search, snapshot.graph
     positions = graph.ids.get_indexer(found.choices)
     positions = positions[positions >= 0]
-    choices = list(zip(graph.ids[positions], names_of(graph, positions), strict=True))
-    return {"text": text, "node": found.node, "choices": choices, "count": found.count}
+    choices = list(zip(graph.ids[positions], display_names(graph, positions), strict=True))
+    return {"text": text, "node": found.node, "choices": choices, "count": found.total}
 
 
 def _status(snapshot: Snapshot, scene: Scene, item: Item, *, plain: bool) -> np.ndarray:

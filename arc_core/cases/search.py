@@ -20,7 +20,7 @@ _PIECES = [re.compile(rf'(?:"[^"\n]*"|[^{separator}])+') for separator in (r"\r\
 class Found(NamedTuple):
     node: str | None  # the one that the text names
     choices: list[str]  # otherwise the best that it may mean: whole matches first, then by rank
-    count: int  # of all that it may mean
+    total: int  # of all that it may mean
 
 
 def find(snapshot: Snapshot, text: str) -> Found:
@@ -29,7 +29,9 @@ def find(snapshot: Snapshot, text: str) -> Found:
     for position in graph.find([text, wanted]):
         if position != NOBODY:
             return Found(graph.ids[position], [], 1)
-    columns = [graph.ids] if graph.name_column is None else [graph.ids, names_of(graph, slice(None))]
+    columns = [graph.ids]
+    if graph.name_column is not None:
+        columns.append(pd.Index(graph.nodes.frame[graph.name_column], dtype=str).fillna(""))
     partly = np.any([each.str.contains(wanted, case=False, regex=False) for each in columns], axis=0)
     matches = order[partly[order]]
     wholly = np.any([each[matches].str.lower() == wanted.lower() for each in [*columns, graph.bare_ids]], 0)
@@ -37,13 +39,6 @@ def find(snapshot: Snapshot, text: str) -> Found:
         return Found(graph.ids[matches[wholly][0]], [], 1)
     best = np.concatenate([matches[wholly], matches[~wholly]])[:CHOICES]
     return Found(None, graph.ids[best].tolist(), len(matches))
-
-
-def names_of(graph: Graph, positions: np.ndarray | slice) -> pd.Index:
-    """The display name of each of these nodes; "" where there is none."""
-    if graph.name_column is None:
-        return pd.Index([""], dtype=str).repeat(len(graph.ids[positions]))
-    return pd.Index(graph.nodes.frame[graph.name_column].iloc[positions], dtype=str).fillna("")
 
 
 def pasted_nodes(graph: Graph, text: str) -> list[str]:

@@ -73,6 +73,7 @@ def rows(snapshot: Snapshot, node: str) -> None:
         chart(
             _timeline(graph, ends, columns),
             "timeline",
+            title=f"Rows of {node} over time",
             on_pick=lambda partner: select(partner) if partner else None,
         )
     # The leading spaces keep these two apart from columns of the file with the same names.

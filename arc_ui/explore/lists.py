@@ -11,8 +11,8 @@ import streamlit as st
 from arc_core.cases import Snapshot
 from arc_core.cases.picture import heat_of
 from arc_core.cases.review import Item
-from arc_core.cases.search import names_of
 from arc_core.investigate.histogram import score_histogram
+from arc_core.investigate.names import display_names
 from arc_ui.analysis.frame import chart
 from arc_ui.component import mount
 from arc_ui.explore import PANEL_HEIGHT
@@ -28,6 +28,7 @@ PAGE = 100
 
 def lists(snapshot: Snapshot, listed: np.ndarray, item: Item | None) -> None:
     """`listed` are the positions that pass the filter."""
+    panels: dict[str, Callable[..., None]]
     panels = {"Ranking": partial(ranking, listed), "Groups": groups, "Scores": scores, "Log": log}
     tabs(panels, "lists_tab", snapshot, item.node if item else None)
 
@@ -76,7 +77,7 @@ def scores(snapshot: Snapshot, node: str | None) -> None:
     if node is not None:
         mark = {"annotation_text": "this node", "annotation_position": "left"}
         figure.add_vline(place(snapshot.result.scores[node]), line={"color": BLUE, "width": 1.5}, **mark)
-    chart(figure, "scores")
+    chart(figure, "scores", title="How the scores are spread")
     st.caption("Most nodes score low; a gap or a long tail on the right is a natural place for the cut.")
     st.caption(f"The cut is {snapshot.settings.cut}. Change it under **Flagged**, above.")
 
@@ -133,7 +134,7 @@ def _rows(snapshot: Snapshot, positions: np.ndarray) -> Rows:
         "provisional": set(snapshot.candidates),
     }
     columns = (
-        names_of(snapshot.graph, positions),
+        display_names(snapshot.graph, positions),
         table["node"],
         table["rank"],
         table["percentile"],

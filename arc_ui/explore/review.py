@@ -7,7 +7,7 @@ from arc_core.cases import Snapshot, Verdict
 from arc_core.cases.filters import Filter
 from arc_core.cases.notes import shared
 from arc_core.cases.review import Item, Review
-from arc_core.cases.search import names_of
+from arc_core.investigate.names import display_names
 from arc_ui.component import mount
 from arc_ui.text import counted, percentile_text
 
@@ -53,7 +53,7 @@ def _card(snapshot: Snapshot, item: Item) -> dict[str, Any]:
     group = item.nodes if grouped else snapshot.group_of(node)
     return {
         "item": asdict(item) | {"focus": node},
-        "name": "" if grouped else names_of(graph, graph.positions(node))[0],
+        "name": "" if grouped else display_names(graph, graph.positions(node))[0],
         "facts": f"Showing {node}, rank {standing}" if grouped else f"Rank {standing}",
         "badges": _badges(snapshot, node),
         "note": shared(snapshot.verdicts.notes(item.nodes)),

@@ -7,9 +7,9 @@ from arc_core.cases.search import pasted_nodes
 from arc_core.errors import InputError
 from arc_core.io import read_ids
 from arc_ui import workspaces
+from arc_ui.actions import desk
 from arc_ui.controls import detector_picker, empty_uploaders, kind_picker, uploader_key
 from arc_ui.cut import cut_picker
-from arc_ui.actions import desk
 from arc_ui.explore.training import detector_settings
 from arc_ui.session import guarded, verdict_button
 from arc_ui.text import counted, literal

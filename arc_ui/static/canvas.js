@@ -1,3 +1,5 @@
+const SCENES = new Map(); // by canvas, the last data with a bulky scene, which outlasts a visit to another page
+
 function unpack(Type, base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
@@ -36,7 +38,9 @@ class GraphView extends Panel {
     this.root.dataset.marking = data.marking;
     this.root.style.height = data.height;
     const before = this.scene?.ids[this.selected];
-    if (data.scene && this.scene?.name !== data.name) this.load(data);
+    if (data.scene && data.bulky) SCENES.set(data.key, data);
+    const source = [data, SCENES.get(data.key)].find((each) => each?.scene && each.name === data.name);
+    if (source && this.scene?.name !== data.name) this.load({ ...data, scene: source.scene });
     if (data.bulky && outbox.holds[data.key] !== this.scene?.name) {
       outbox.holds[data.key] = this.scene?.name;
       outbox.flush();
