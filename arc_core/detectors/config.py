@@ -38,6 +38,7 @@ class Config:
 
     # Signals. A signal's trust multiplies its pretrained weight.
     whitening_ridge: float = 0.1  # added to each variance, so that noise is not stretched
+    whitening_bound: float = 6  # standard deviations; no value counts for more in the covariance
     half_trust_width: float = 8  # a view with this many columns counts half
     affinity_half_width: float = 32  # the same for affinity: a likeness in few columns is easily chance
     affinity_half_degree: float = 5  # a node with this many neighbours gives half of its affinity's evidence

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import torch
@@ -40,7 +41,7 @@ class Ensemble:
             for name, each in self.signals.items()
         }
         log_degrees = degrees_of(profile.adjacency).log1p()
-        self._trends = [_quadratics(log_degrees[kind.nodes]) for kind in self.kinds]
+        self._trends = [_quadratics(log_degrees[kind.nodes][kind.active]) for kind in self.kinds]
 
     def score(self, context: Context) -> Fused:
         """Score every node against the normal examples in `context`."""
@@ -69,20 +70,25 @@ class Ensemble:
         return tails
 
     def _tail(self, values: Tensor) -> Tensor:
+        """Nodes without rows set no norm, and must be the rarer the more of them there are."""
         config, found = self.config, torch.empty_like(values)
+        excess = config.excess_from, config.excess_cap, config.excess_weight
         for kind in self.kinds:
-            found[kind.nodes] = tail_score(
-                values[kind.nodes], config.excess_from, config.excess_cap, config.excess_weight
-            )
+            found[kind.nodes] = tail_score(values[kind.nodes], *excess)
+            if len(kind.idle):
+                active, idle = kind.positions[kind.active], kind.positions[kind.idle]
+                found[idle] = (found[idle] - math.log(len(kind) / len(active))).clamp(min=1e-3)
+                found[active] = tail_score(values[active], *excess)
         return found
 
     def _discount(self, scores: Tensor) -> Tensor:
         """A factor for each node that takes back part of what nodes with as many neighbours score anyway."""
-        factors = torch.empty_like(scores)
+        factors = torch.ones_like(scores)
         for kind, trends in zip(self.kinds, self._trends, strict=True):
-            levels = scores[kind.nodes].log()
+            active = kind.positions[kind.active] if len(kind.idle) else kind.nodes
+            levels = scores[active].log()
             expected = (trends @ (levels - levels.mean())) @ trends
-            factors[kind.nodes] = expected.clamp_(-1, 1).mul_(-self.config.degree_discount).exp_()
+            factors[active] = expected.clamp_(-1, 1).mul_(-self.config.degree_discount).exp_()
         return factors
 
 

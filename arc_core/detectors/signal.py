@@ -23,7 +23,8 @@ class Signal:
 
 def view_signal(name: str, embeddings: Tensor, config: Config) -> Iterator[Signal]:
     """The drift in a view whose attention falls with distance; nothing if the embeddings do not vary."""
-    width, size = embeddings.shape[1], float(torch.linalg.vector_norm(embeddings, dim=1).mean())
+    sizes = torch.linalg.vector_norm(embeddings, dim=1)
+    width, size = embeddings.shape[1], float(sizes.sum() / (sizes > 0).sum().clamp(min=1))
     if size > 1e-5:
         view = View(embeddings, NearestAttention(reach=size**2))
         yield Signal(name, name, view, width / (width + config.half_trust_width))

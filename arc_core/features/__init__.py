@@ -29,6 +29,7 @@ class GraphFeatures:
         self.graph = graph
         self.kinds = kinds_of(graph)
         self.table, self.terms = table_features(graph)
+        self._scaled: dict[Feature, np.ndarray] = {}
 
     @cached_property
     def activity(self) -> list[Feature]:
@@ -53,8 +54,16 @@ class GraphFeatures:
     @cached_property
     def matrix(self) -> np.ndarray:
         """Nodes x `named`, scaled."""
-        return self.scaled(self.named)
+        matrix = self.scaled(self.named)
+        self._scaled = dict(zip(self.named, matrix.T, strict=True))  # views, so that nothing is held twice
+        return matrix
 
     def scaled(self, features: Iterable[Feature]) -> np.ndarray:
         """A float32 matrix, nodes by `features`, on one scale within each kind. A missing value is 0."""
-        return scale(list(features), self.kinds)
+        features = list(features)
+        matrix = np.empty((len(features), self.graph.num_nodes), np.float32)
+        for row, feature in zip(matrix, features, strict=True):
+            if feature not in self._scaled:
+                self._scaled[feature] = scale(feature, self.kinds)
+            row[:] = self._scaled[feature]
+        return matrix.T

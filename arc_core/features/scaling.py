@@ -1,4 +1,4 @@
-"""Puts features with any unit and any tail on one scale."""
+"""Puts features with any unit and any tail on one scale, which no few values can decide."""
 
 from __future__ import annotations
 
@@ -13,43 +13,55 @@ from arc_core.features.units import Unit
 # A column that is nearly always the same must not have its few other values blown up.
 LEAST_SPREAD = {Unit.YES_NO: 1.0, Unit.SHARE: 0.25, Unit.COUNT: 0.7}
 LEAST_SQUASHED_SPREAD = 0.8
+WINSORISED_SHARE = 0.01  # of the values off the median, the furthest do not set the scale; two at least
+FURTHEST = 12  # standard deviations
 STEADY_SUPPORT = 4  # a statistic over this many rows counts half as much, in variance, as one over very many
 
 
-def scale(features: Sequence[Feature], kinds: Sequence[Kind]) -> np.ndarray:
-    """A float32 matrix, nodes by features, scaled within each kind of nodes. A missing value is 0."""
-    scaled = np.zeros((len(features), sum(map(len, kinds))), np.float32)
-    for row, feature in zip(scaled, features, strict=True):
-        for kind in kinds:
-            values = feature.values[kind.nodes]
-            known = ~np.isnan(values)
-            if known.all():
-                row[kind.nodes] = _scale_one(values, feature.unit)
-            elif known.any():
-                row[kind.positions[known]] = _scale_one(values[known], feature.unit)
-        if feature.support is not None:
-            row *= np.sqrt(feature.support / (feature.support + STEADY_SUPPORT + 1e-9), dtype=np.float32)
-    return scaled.T
+def scale(feature: Feature, kinds: Sequence[Kind]) -> np.ndarray:
+    """Float32 for each node, standardised over the active nodes of its kind. A missing value is 0."""
+    everyone = feature.values if feature.scored is None else feature.scored
+    scaled = np.zeros(len(everyone), np.float32)
+    for kind in kinds:
+        values = everyone[kind.nodes]
+        known = np.isfinite(values)
+        norm = kind.active if known.all() else np.arange(len(kind))[kind.active][known[kind.active]]
+        if len(values[norm]):
+            scaled[kind.nodes] = np.where(known, _standardised(values, norm, feature.unit), 0)
+    if feature.support is not None:
+        support = np.fmax(feature.support, 0, dtype=np.float32)
+        scaled *= np.sqrt(support / (support + STEADY_SUPPORT))
+    return scaled
 
 
-def _scale_one(values: np.ndarray, unit: Unit) -> np.ndarray:
+def _standardised(values: np.ndarray, norm: slice | np.ndarray, unit: Unit) -> np.ndarray:
     if unit is Unit.COUNT:
-        tamed = np.log1p(values, dtype=np.float32)
+        tamed, bound = np.log1p(values, dtype=np.float32), np.inf
     elif unit in LEAST_SPREAD:
-        tamed = values.astype(np.float32)
+        tamed, bound = values.astype(np.float32), np.inf
     else:
-        tamed = _squashed(values)
-    tamed -= tamed.mean(dtype=float)
-    return tamed / max(float(np.sqrt(np.mean(tamed**2))), LEAST_SPREAD.get(unit, LEAST_SQUASHED_SPREAD))
+        tamed, bound = _squashed(values, norm)
+    bulk = tamed[norm].clip(-bound, bound)
+    mean = np.float32(bulk.mean(dtype=float))
+    spread = max(float(np.sqrt(np.mean((bulk - mean) ** 2))), LEAST_SPREAD.get(unit, LEAST_SQUASHED_SPREAD))
+    return ((tamed - mean) / spread).clip(-FURTHEST, FURTHEST)
 
 
-def _squashed(values: np.ndarray) -> np.ndarray:
-    """asinh of the distance from the median in mean absolute deviations, which no change of unit alters."""
-    middle = len(values) // 2
-    ordered = np.sort(values)
-    median = ordered[middle] / 2 + ordered[-middle - 1] / 2
-    centred = values - median
-    deviation = np.abs(centred).mean()
-    if deviation <= 4 * np.finfo(centred.dtype).eps * abs(median):
-        return np.zeros(len(values), np.float32)
-    return np.arcsinh(centred / deviation, dtype=np.float32)
+def _squashed(values: np.ndarray, norm: slice | np.ndarray) -> tuple[np.ndarray, float]:
+    """asinh of the distance from the median in winsorised mean deviations, and where the winsorising starts.
+
+    No change of unit alters them.
+    """
+    ordered = np.sort(values[norm])
+    median = ordered[len(ordered) // 2] / 2 + ordered[(len(ordered) - 1) // 2] / 2
+    with np.errstate(over="ignore"):
+        distances = np.abs(ordered - median)
+        off = np.count_nonzero(distances > 4 * np.finfo(distances.dtype).eps * abs(median))
+        if not off:
+            return np.zeros(len(values), np.float32), 0
+        furthest = min(max(2, int(WINSORISED_SHARE * off)), off // 2)
+        bound = np.sort(np.r_[distances[: furthest + 1], distances[furthest + 1 :][-furthest - 1 :]])[
+            -furthest - 1
+        ]
+        deviation = (np.minimum(distances, bound) / bound).mean()
+        return np.arcsinh((values - median) / bound / deviation, dtype=np.float32), np.arcsinh(1 / deviation)

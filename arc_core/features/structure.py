@@ -15,6 +15,7 @@ PAGERANK_STEPS = 20
 
 
 def structure_features(graph: Graph) -> list[Feature]:
+    """Neighbours, triangles, clustering, core number, PageRank and the neighbours' degrees, in that order."""
     adjacency, degrees = graph.adjacency, graph.degrees.astype(float)
     triangles = count_triangles(adjacency)
     around = np.exp(ratio(adjacency @ np.log(np.maximum(degrees, 1)), degrees))
@@ -23,9 +24,16 @@ def structure_features(graph: Graph) -> list[Feature]:
         Feature("neighbours", degrees, Unit.COUNT, priority=0.9),
         Feature("triangles it is part of", triangles, Unit.COUNT),
         Feature("share of its neighbours linked to each other", clustering, Unit.SHARE, support=degrees),
-        Feature("depth in the dense core", core_numbers(adjacency), Unit.COUNT, priority=0.8),
-        Feature("PageRank (average node: 1)", pagerank(adjacency), Unit.COUNT, priority=0.5),
-        Feature("links of its typical neighbour", around, Unit.COUNT, priority=0.8, support=degrees),
+        Feature("depth in the dense core", core_numbers(adjacency), Unit.COUNT, priority=0),
+        Feature("PageRank (average node: 1)", pagerank(adjacency), Unit.COUNT, priority=0),
+        Feature(
+            "links of its typical neighbour",
+            around,
+            Unit.COUNT,
+            priority=0.6,
+            support=degrees,
+            note="geometric mean",
+        ),
     ]
 
 

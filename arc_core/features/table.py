@@ -34,13 +34,14 @@ def table_features(graph: Graph) -> tuple[list[Feature], Terms | None]:
     for name in table.columns(Role.DATE):
         features += _with_gaps(name, days(table.frame[name]), Unit.DATE)
     for name in table.columns(Role.CATEGORY):
-        codes, values = pd.factorize(table.frame[name].astype("string").fillna("empty"), sort=True)
+        cells = table.frame[name].astype("string").replace("empty", '"empty"').fillna("empty")
+        codes, values = pd.factorize(cells, sort=True)
         names = [f"{name} is {value}" for value in values]
         if len(names) <= MAX_NARROW_CATEGORIES:
             features += [Feature(label, codes == code, Unit.YES_NO, name) for code, label in enumerate(names)]
         else:
-            cells = np.ones(len(codes), np.float32), codes, np.arange(len(codes) + 1)
-            wide.append(Terms(names, sparse.csr_array(cells)))
+            ones = np.ones(len(codes), np.float32), codes, np.arange(len(codes) + 1)
+            wide.append(Terms(names, sparse.csr_array(ones)))
     for name in table.columns(Role.TEXT):
         text = table.frame[name].astype("string").fillna("")
         features.append(Feature(f"length of {name}", text.str.len().to_numpy(float), Unit.COUNT, name))
@@ -52,7 +53,7 @@ def table_features(graph: Graph) -> tuple[list[Feature], Terms | None]:
             wide.append(Terms(names, sparse.csr_array(attributes)))
         else:
             dense = attributes if isinstance(attributes, np.ndarray) else attributes.toarray()
-            columns = np.ascontiguousarray(dense.T)
+            columns = _finite(np.ascontiguousarray(dense.T))
             features += [
                 Feature(name, cells, column=name) for name, cells in zip(names, columns, strict=True)
             ]
@@ -65,19 +66,29 @@ def table_features(graph: Graph) -> tuple[list[Feature], Terms | None]:
 
 
 def _with_gaps(name: str, values: np.ndarray, unit: Unit) -> list[Feature]:
-    missing = np.isnan(values)
-    if unit is Unit.NUMBER and (missing | (values == 0) | (values == 1)).all():
+    gaps = {"empty": np.isnan(values), "infinite": np.isinf(values)}
+    values = _finite(values)
+    if unit is Unit.NUMBER and (np.isnan(values) | (values == 0) | (values == 1)).all():
         unit = Unit.YES_NO
-    gaps = [Feature(f"{name} is empty", missing, Unit.YES_NO, name)] if missing.any() else []
-    return [Feature(name, values, unit, name), *gaps]
+    flags = [
+        Feature(f"{name} is {gap}", where, Unit.YES_NO, name) for gap, where in gaps.items() if where.any()
+    ]
+    return [Feature(name, values, unit, name), *flags]
+
+
+def _finite(values: np.ndarray) -> np.ndarray:
+    return np.where(infinite, np.nan, values) if (infinite := np.isinf(values)).any() else values
 
 
 def _sparse_numbers(columns: dict[str, np.ndarray]) -> Terms:
-    """Each column is divided by its largest value, which takes away its unit and keeps its zeros."""
-    rows = [np.flatnonzero(np.nan_to_num(values)) for values in columns.values()]
+    """Each column is scaled by its upper decile and cut off at four times that, which keeps its zeros."""
+    rows = [np.flatnonzero(np.nan_to_num(_finite(values))) for values in columns.values()]
     cells = [values[filled] for values, filled in zip(columns.values(), rows, strict=True)]
-    scaled = np.concatenate(
-        [values / np.abs(values).max(initial=1e-300) for values in cells], dtype=np.float32
+    sizes = [np.quantile(np.abs(values), 0.9, method="lower") if len(values) else 1 for values in cells]
+    scaled = (
+        np.concatenate([values / size for values, size in zip(cells, sizes, strict=True)])
+        .clip(-4, 4)
+        .astype(np.float32)
     )
     shape = len(next(iter(columns.values()))), len(columns)
     matrix = sparse.csc_array((scaled, np.concatenate(rows), np.cumsum([0, *map(len, rows)])), shape=shape)

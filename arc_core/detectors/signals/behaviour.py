@@ -27,5 +27,10 @@ def signals(profile: Profile, config: Config) -> Iterator[Signal]:
 def _whitened(profile: Profile, features: list[Feature], config: Config) -> Tensor:
     """So that five columns that all say "busy" count once, and an odd combination counts more."""
     values = torch.from_numpy(profile.features.scaled(features)).to(profile.device)
-    variances, axes = torch.linalg.eigh((values.T @ values).double() / len(values))
-    return values @ (axes * (variances + config.whitening_ridge).rsqrt()).float()
+    for kind in profile.features.kinds:
+        bulk = values[kind.nodes][kind.active].clamp(-config.whitening_bound, config.whitening_bound)
+        variances, axes = torch.linalg.eigh((bulk.T @ bulk).double() / len(bulk))
+        whitening = (axes * (variances + config.whitening_ridge).rsqrt()) @ axes.T
+        values[kind.nodes] = values[kind.nodes] @ whitening.float()
+        values[kind.positions[kind.idle]] = 0  # having no rows is not odd behaviour
+    return values.contiguous()
