@@ -9,7 +9,10 @@ from arc_core.detectors.marks import Marks
 from arc_core.detectors.profile import Profile
 from arc_core.detectors.result import Result
 from arc_core.detectors.suggestions import normal_context, suggest
+from arc_core.features import Kind
 from arc_core.progress import Progress, Step
+
+IDLE_SHARE = 0.02  # nodes without rows above the median of the others, as a share of those, at most
 
 
 class ARC(Detector):
@@ -31,9 +34,16 @@ class ARC(Detector):
         profile = self.profile
         context = normal_context(marks, lambda: profile.derived(suggest), profile.features.kinds)
         drift = profile.residual.drift(context).cpu().numpy().astype(float)
-        if len(context.by_kind) > 1:  # each kind has its own scale
-            for kind in context.by_kind:
-                drift[kind.nodes] /= max(np.mean(drift[kind.nodes]), 1e-12)
-        return Result(
-            "ARC", profile, marks, context, {"residual": profile.residual}, {"residual": drift}, drift
-        )
+        for kind in context.by_kind:
+            _restrain_idle(drift, kind)
+            if len(context.by_kind) > 1:  # each kind has its own scale
+                drift[kind.nodes] /= max(np.mean(drift[kind.nodes][kind.active]), 1e-12)
+        peers, views = profile.features.peers(self.peers), {"residual": profile.residual}
+        return Result("ARC", profile, marks, context, peers, views, {"residual": drift}, drift)
+
+
+def _restrain_idle(drift: np.ndarray, kind: Kind) -> None:
+    """Nodes without rows have no neighbours to resemble, so a host of them would fill the top ranks."""
+    idle, active = kind.positions[kind.idle], kind.positions[kind.active]
+    if len(idle) > (few := int(IDLE_SHARE * len(active)) + 1):
+        drift[idle] *= min(1, np.median(drift[active]) / max(np.sort(drift[idle])[-few - 1], 1e-12))

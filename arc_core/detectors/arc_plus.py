@@ -37,14 +37,15 @@ class ARCPlus(Detector):
         seed: int = 0,
         weights: str | Path | None = None,
         *,
+        peers: str | None = None,
         config: Config | None = None,
     ) -> None:
-        super().__init__(device, seed, weights)
+        super().__init__(device, seed, weights, peers=peers)
         self.config = config or Config()
 
     @property
     def ensemble(self) -> Ensemble:
-        return self.profile.derived(Ensemble, self.config)
+        return self.profile.derived(Ensemble, self.config, self.peers)
 
     @property
     def learners(self) -> dict[Kind, Learner]:
@@ -60,7 +61,7 @@ class ARCPlus(Detector):
         progress(Step("Comparing nodes with their neighbours", 0.6))
         _ = profile.residual
         progress(Step("Building the other views", 0.8))
-        profile.derived(Ensemble, self.config)
+        profile.derived(Ensemble, self.config, self.peers)
 
     def _score(self, marks: Marks, progress: Progress) -> Result:
         ensemble = self.ensemble
@@ -73,9 +74,8 @@ class ARCPlus(Detector):
                 "verdicts": scores * learnt
             }
         parts = {source: part.cpu().numpy() for source, part in evidence.items()}
-        return Result(
-            "ARC+", self.profile, marks, context, ensemble.views, parts, scores.cpu().numpy().astype(float)
-        )
+        values, peers = scores.cpu().numpy().astype(float), self.profile.features.peers(self.peers)
+        return Result("ARC+", self.profile, marks, context, peers, ensemble.views, parts, values)
 
     def _learn(self, marks: Marks, fused: Fused) -> tuple[Tensor, Tensor]:
         """Scores that take the anomalous marks into account, and the share of each that is due to them."""

@@ -33,11 +33,20 @@ class Detector(ABC):
         device: "auto", "cpu", "cuda" or "cuda:N".
         seed: Fixes all that is random. The global random state is neither read nor changed.
         weights: A folder written by `arc-gad pretrain`; by default, the shipped one.
+        peers: A node column, such as the type of an account. Nodes are then set against those of their own
+            class, and not only against those of their own size. It does not move ARC's node scores.
     """
 
-    def __init__(self, device: str = "auto", seed: int = 0, weights: str | Path | None = None) -> None:
+    def __init__(
+        self,
+        device: str = "auto",
+        seed: int = 0,
+        weights: str | Path | None = None,
+        *,
+        peers: str | None = None,
+    ) -> None:
         self.device = choose_device(device)
-        self.seed = seed
+        self.seed, self.peers = seed, peers
         path = Path(weights or shipped("pretrained")) / WEIGHTS_FILE
         self.network = ARCNetwork.load(path, FEATURE_VERSION).to(self.device)
         self._profile: Profile | None = None
@@ -67,6 +76,7 @@ class Detector(ABC):
             progress: As in `fit`.
         """
         started = time.perf_counter()
+        profile.features.peers(self.peers)  # an unfit column is refused before the long work
         with reporting_full_memory(), torch.no_grad():
             self._prepare(profile, progress)
         log.info(

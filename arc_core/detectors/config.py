@@ -37,6 +37,7 @@ class Config:
     """`ARCPlus(config=Config(...))` changes any of them; the pretrained fusion assumes these defaults."""
 
     # Signals. A signal's trust multiplies its pretrained weight.
+    without: tuple[str, ...] = ()  # names of signals to leave out
     whitening_ridge: float = 0.1  # added to each variance, so that noise is not stretched
     whitening_bound: float = 6  # standard deviations; no value counts for more in the covariance
     half_trust_width: float = 8  # a view with this many columns counts half
@@ -51,8 +52,20 @@ class Config:
     excess_cap: float = 20  # further deviations that still count
     excess_weight: float = 1.5  # for each of them
 
+    # Evidence that is added to the score, in which an ordinary node has 1 and a flagged one 3 or more.
+    extreme_from: float = 40  # standard deviations from the other nodes, beyond which a value is extreme
+    extreme_slope: float = 0.25  # for each further one
+    extreme_cap: float = 15  # also for a clique
+    extreme_count: int = 5  # this many nodes can be extreme together without hiding each other
+    clique_size: int = 6  # the least that counts
+    clique_members: int = 18  # if more nodes than this are in cliques, each counts less
+    clique_clustering: float = 0.25  # where nodes' mean clustering is higher, cliques are no news
+
     # Fusion.
     suggestion_weight: float = 6  # the suggested typical nodes weigh as much as this many normal marks
+    peer_discount: float = 0.6  # the power of its peers' mean tail score by which a node's is divided
+    peer_tolerance: float = 1.1  # a mean up to this is chance
+    peer_shrinkage: float = 5  # each peer group is padded with this many ordinary nodes
     degree_discount: float = 0.5  # the share taken back of what nodes with as many neighbours score anyway
 
     term_components: int = 24  # leading components of the wide terms that anomalous marks learn from

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -24,21 +25,35 @@ class Fused(NamedTuple):
 
 
 class Ensemble:
-    """Holds all that does not depend on the marks, so that `score` is one pass over the nodes."""
+    """Holds all that does not depend on the marks, so that `score` is one pass over the nodes.
 
-    def __init__(self, profile: Profile, config: Config) -> None:
+    `peers` is the node column, if any, within whose classes the peer groups are formed.
+    """
+
+    def __init__(self, profile: Profile, config: Config, peers: str | None = None) -> None:
         self.config, self.kinds = config, profile.features.kinds
-        self.signals = measure(profile, config)
-        self.weights = profile.network.fusion.weigh({name: each.trust for name, each in self.signals.items()})
-        self.views = {
-            name: each.measure for name, each in self.signals.items() if isinstance(each.measure, View)
-        }
-        self.suggested = profile.derived(suggest)
+        self._peers = torch.as_tensor(profile.features.peers(peers).codes, device=profile.device)
+        self._peer_counts = torch.bincount(self._peers)
+        self.signals = profile.derived(measure, config)
+        self.trust = {name: each.trust for name, each in self.signals.items() if not each.calibrated}
+        self.weights = profile.network.fusion.weigh(self.trust)
+        self.views: dict[str, View] = {}
+        self._fixed_tails: dict[str, Tensor] = {}
+        self._added: dict[str, Tensor] = {}
+        for name, signal in self.signals.items():
+            if isinstance(signal.measure, View):
+                self.views[name] = signal.measure
+            elif signal.calibrated:
+                self._added[signal.source] = signal.trust * signal.measure + self._added.get(signal.source, 0)
+            else:
+                self._fixed_tails[name] = self._tail(signal.measure)
+        known = [
+            *self._added.values(),
+            *(self.weights[name] * tail for name, tail in self._fixed_tails.items()),
+        ]
+        self.suggested = suggest(profile, torch.stack(known).sum(0).cpu().numpy() if known else None)
         self._suggested_tails = {
-            name: self._tail(
-                each.measure.drift(self.suggested) if isinstance(each.measure, View) else each.measure
-            )
-            for name, each in self.signals.items()
+            name: self._tail(view.drift(self.suggested)) for name, view in self.views.items()
         }
         log_degrees = degrees_of(profile.adjacency).log1p()
         self._trends = [_quadratics(log_degrees[kind.nodes][kind.active]) for kind in self.kinds]
@@ -50,16 +65,19 @@ class Ensemble:
         for name, weight in self.weights.items():
             source = self.signals[name].source
             evidence[source] = weight * tails[name] + evidence.get(source, 0)
-        total = torch.stack(list(evidence.values())).sum(0)
-        discount = self._discount(total)
-        return Fused(total * discount, {source: part * discount for source, part in evidence.items()}, tails)
+        discount = self._discount(torch.stack(list(evidence.values())).sum(0))
+        evidence = {source: part.mul_(discount) for source, part in evidence.items()}
+        evidence |= {source: part + evidence.get(source, 0) for source, part in self._added.items()}
+        return Fused(torch.stack(list(evidence.values())).sum(0), evidence, tails)
 
     def tails(self, context: Context) -> dict[str, Tensor]:
         """How rare each node is by each signal.
 
         A few marks can be wrong or all alike, so its rarity beside the suggested nodes is mixed in.
         """
-        tails, weight = dict(self._suggested_tails), self.config.suggestion_weight
+        tails, weight = self._suggested_tails | self._fixed_tails, self.config.suggestion_weight
+        if not context.marked and np.array_equal(context.positions, self.suggested.positions):
+            return tails
         for name, view in self.views.items():
             tails[name] = found = self._tail(view.drift(context))
             for kind, examples in context.by_kind.items():
@@ -79,7 +97,14 @@ class Ensemble:
                 active, idle = kind.positions[kind.active], kind.positions[kind.idle]
                 found[idle] = (found[idle] - math.log(len(kind) / len(active))).clamp(min=1e-3)
                 found[active] = tail_score(values[active], *excess)
-        return found
+        return found.mul_(self._peer_factors(found).index_select(0, self._peers))
+
+    def _peer_factors(self, tails: Tensor) -> Tensor:
+        """For each peer group, what takes back part of the tail score that its members have in common."""
+        config = self.config
+        totals = torch.bincount(self._peers, tails.double()) + config.peer_shrinkage
+        means = totals / (self._peer_counts + config.peer_shrinkage)
+        return (means / config.peer_tolerance).clamp(min=1).pow(-config.peer_discount).float()
 
     def _discount(self, scores: Tensor) -> Tensor:
         """A factor for each node that takes back part of what nodes with as many neighbours score anyway."""

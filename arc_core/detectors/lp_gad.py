@@ -62,10 +62,11 @@ class LPGAD(ARCPlus):
         temperature: float = Recipe.temperature,
         epochs: int = Recipe.epochs,
         *,
+        peers: str | None = None,
         config: Config | None = None,
     ) -> None:
         self.recipe = Recipe(hops, alpha, temperature, epochs)
-        super().__init__(device, seed, weights, config=config)
+        super().__init__(device, seed, weights, peers=peers, config=config)
 
     def _score(self, marks: Marks, progress: Progress) -> TrainedResult:
         profile, kinds = self.profile, self.profile.features.kinds

@@ -15,6 +15,7 @@ from arc_core.detectors.view import Context, View
 from arc_core.errors import InputError
 from arc_core.explain.grounds import Explanation, Grounds
 from arc_core.explain.reasons import explain_nodes
+from arc_core.features import Peers
 from arc_core.graph import Graph
 
 DOUBTFUL_PERCENTILE = 97
@@ -26,6 +27,7 @@ class Result:
     profile: Profile
     marks: Marks
     examples: Context
+    peer_groups: Peers
     views: dict[str, View]  # those that have attention; the first is the default
     evidence: dict[str, np.ndarray]  # each source's part in each node's score
     values: np.ndarray
@@ -62,6 +64,13 @@ class Result:
             rising = self.order[kind.holds(self.order)][::-1]
             lower[rising] = 100 * np.searchsorted(self.values[rising], self.values[rising]) / len(rising)
         return self._series(lower, "percentile")
+
+    @cached_property
+    def peers(self) -> pd.Series:
+        """Each node's peer group, in words."""
+        return self._series(
+            pd.Index(self.peer_groups.names, dtype="category")[self.peer_groups.codes], "peers"
+        )
 
     @property
     def context(self) -> list[str]:
@@ -136,7 +145,12 @@ class Result:
             raise InputError(f"limit is a number of reasons, so it cannot be {limit}. Give 1 or more.")
         profile = self.profile
         grounds = Grounds(
-            profile.features, profile.inputs, self.examples.by_kind, self.marks.anomalous, self.evidence
+            profile.features,
+            profile.inputs,
+            self.peer_groups,
+            self.examples.by_kind,
+            self.marks.anomalous,
+            self.evidence,
         )
         return explain_nodes(grounds, self.graph.positions(nodes), limit)
 
@@ -149,7 +163,7 @@ class Result:
     def attention(self, nodes: Ids, view: str | None = None) -> pd.DataFrame:
         """The `nodes` by the normal examples, in one of the `views` (by default the first).
 
-        Each row sums to 1. An example attends to the others only.
+        Each row sums to 1. A normal mark attends to the others only.
         """
         positions = self.graph.positions(nodes)
         weights = self._view(view).weights(positions, self.examples)

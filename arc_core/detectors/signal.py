@@ -19,6 +19,7 @@ class Signal:
     source: str  # under which the analyst sees its share of a score
     measure: View | Tensor  # the drift from the normal context in a view, or fixed values; higher is odder
     trust: float = 1.0  # how far it can be relied on in this graph, 0 to 1
+    calibrated: bool = False  # fixed values that, times `trust`, are added to the score as they are
 
 
 def view_signal(name: str, embeddings: Tensor, config: Config) -> Iterator[Signal]:

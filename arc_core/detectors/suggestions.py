@@ -16,6 +16,7 @@ from arc_core.nn.alignment import leading
 COUNT = 10
 TYPICAL_SHARE = 0.95
 AXES = 8
+UNSUSPECTED_SHARE = 0.6
 
 
 def normal_context(marks: Marks, suggested: Callable[[], Context], kinds: list[Kind]) -> Context:
@@ -28,25 +29,29 @@ def normal_context(marks: Marks, suggested: Callable[[], Context], kinds: list[K
             unmarked = typical[~np.isin(typical, marks.anomalous)]
             examples = unmarked if len(unmarked) else typical
         by_kind[kind] = thinned(examples)
-    return Context(by_kind)
+    return Context(by_kind, frozenset(kind for kind in kinds if kind.holds(marks.normal).any()))
 
 
-def suggest(profile: Profile) -> Context:
-    """Typical nodes of each kind. Nodes count by their links, lest the barely active set the norm."""
+def suggest(profile: Profile, suspicion: np.ndarray | None = None) -> Context:
+    """Typical nodes of each kind. Nodes count by their links, lest the barely active set the norm.
+
+    `suspicion` is whatever evidence against each node needs no examples. Those with much are passed over.
+    """
+    suspicion = np.zeros(profile.graph.num_nodes) if suspicion is None else suspicion
     size = torch.linalg.vector_norm(profile.residual.embeddings, dim=1)
     points = torch.cat([leading(profile.alignment.values, AXES).T, size[None]]).cpu().double().numpy()
     weights, by_kind = profile.graph.degrees + 0.1, {}
     for kind in profile.features.kinds:
         active = kind.positions[kind.active]
-        by_kind[kind] = active[typical_nodes(points[:, active], weights[active])]
+        by_kind[kind] = active[typical_nodes(points[:, active], weights[active], suspicion[active])]
     return Context(by_kind)
 
 
-def typical_nodes(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def typical_nodes(points: np.ndarray, weights: np.ndarray, suspicion: np.ndarray) -> np.ndarray:
     """From axes x nodes, the nodes that stand for the weighted bulk, the most central first.
 
     The outermost are dropped, the heaviest cell is halved again and again along its widest axis, and each
-    cell gives the node nearest to its mean. Nothing is random, so the order of the nodes does not matter.
+    cell gives the unsuspected node nearest to its mean. Nothing is random, so the nodes' order is of no matter.
     """
     # Unweighted, or a busy ring of fraud would count as part of the bulk.
     remoteness = _squared_offsets(points, np.ones_like(weights)).sum(0)
@@ -63,8 +68,14 @@ def typical_nodes(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
         along = inside[spread.argmax()]
         above = along > _mean(along, weight)
         cells += [cell[above], cell[~above]]
-    offsets = (_squared_offsets(points.take(cell, axis=1), weights[cell]).sum(0) for cell in cells + whole)
-    rows = np.array([cell[offset.argmin()] for cell, offset in zip(cells + whole, offsets, strict=True)])
+    allowed = np.quantile(suspicion, UNSUSPECTED_SHARE)
+
+    def central(cell: np.ndarray) -> int:
+        offsets = _squared_offsets(points.take(cell, axis=1), weights[cell]).sum(0)
+        offsets[suspicion[cell] > max(allowed, suspicion[cell].min()) * (1 + 1e-4)] = np.inf
+        return cell[offsets.argmin()]
+
+    rows = np.array([central(cell) for cell in cells + whole])
     return rows[remoteness[rows].argsort()]
 
 

@@ -17,6 +17,7 @@ class Context:
     """The positions of the normal examples of each kind of node."""
 
     by_kind: dict[Kind, np.ndarray]
+    marked: frozenset[Kind] = frozenset()  # the kinds whose examples are marks, and not suggestions
 
     @property
     def positions(self) -> np.ndarray:
@@ -29,12 +30,19 @@ class View:
     attention: Attention
 
     def drift(self, context: Context) -> Tensor:
-        """Each node's distance from its reconstruction. An example is rebuilt from the others only."""
+        """Each node's distance from its reconstruction.
+
+        A marked example is rebuilt from the others only, so that a wrong mark shows. A suggested one stands
+        for nodes that no other example does, so it is rebuilt like any of them.
+        """
         drifts = self.embeddings.new_empty(len(self.embeddings))
         for kind, examples in context.by_kind.items():
             known = self.embeddings[examples]
             drifts[kind.nodes] = self.attention.drift(self.embeddings[kind.nodes], known)
-            drifts[examples] = torch.linalg.vector_norm(known - self.attention.among(known) @ known, dim=1)
+            if kind in context.marked:
+                drifts[examples] = torch.linalg.vector_norm(
+                    known - self.attention.among(known) @ known, dim=1
+                )
         return drifts
 
     def weights(self, positions: np.ndarray, context: Context) -> Tensor:
@@ -43,8 +51,9 @@ class View:
         for kind, examples in context.by_kind.items():
             known = self.embeddings[examples]
             block = self.attention(self.embeddings[positions], known)
-            queries, which = np.nonzero(positions[:, None] == examples)
-            block[queries] = self.attention.among(known)[which]
+            if kind in context.marked:
+                queries, which = np.nonzero(positions[:, None] == examples)
+                block[queries] = self.attention.among(known)[which]
             block[~kind.holds(positions)] = 0
             blocks.append(block)
         return torch.cat(blocks, dim=1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arc_core.features import Feature, GraphFeatures, Kind
+from arc_core.features import Feature, GraphFeatures, Kind, Peers
 
 SAMPLE = 2_000  # nodes on which rarities, usual gaps and correlations are estimated
 RARE = 0.05  # on each side, this share of the nodes lies outside the normal range
@@ -19,6 +19,7 @@ class Grounds:
 
     features: GraphFeatures
     inputs: Collection[Feature]  # those that ARC's encoder saw
+    peers: Peers
     examples: Mapping[Kind, np.ndarray]  # the normal examples
     anomalous: np.ndarray  # the anomalous marks
     evidence: Mapping[str, np.ndarray]  # each source's part in each node's score

@@ -1,13 +1,17 @@
-"""Reasons from values that lie outside the normal range: beyond every normal example, and rare as well."""
+"""Reasons from values that lie outside the normal range.
+
+Such a value is beyond every normal example, rare in the node's kind, and not usual among its peers.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
-from arc_core.explain.grounds import RARE, Grounds, Reason, sample_of
+from arc_core.explain.grounds import RARE, SAMPLE, Grounds, Reason, sample_of
 from arc_core.features import Feature, Kind, Unit
 
 ECHO = 0.8  # a feature this correlated with a stronger reason only repeats it
+USUAL_AMONG_PEERS = 0.25  # a value that more of a node's peers reach is ordinary for such a node
 
 
 class OutlyingValues:
@@ -18,6 +22,8 @@ class OutlyingValues:
         self.graph, self.scaled = grounds.features.graph, grounds.features.matrix
         self.features, self.views = list(grounds.features.named), list(grounds.features.named.values())
         self.sample = sample_of(kind)
+        self._peer_medians: dict[tuple[Feature, int], str] = {}
+        self._peers: dict[int, np.ndarray] = {}
 
     def reasons(self, positions: np.ndarray, shares: dict[str, np.ndarray], limit: int) -> list[list[Reason]]:
         """Up to `limit` for each node, strongest first. `shares` are each source's part in their scores."""
@@ -58,21 +64,31 @@ class OutlyingValues:
                 strengths[:, number] = 0
                 continue
             values, side = feature.values[positions].astype(float), sides[:, number]
-            share = self._tail_share(feature, values, side)
+            share = _tail_share(feature.values[self.sample], values, side)
             outside = (share <= RARE) & self._beyond_examples(feature, values, side, is_example)
+            outside[outside] = self._unusual_among_peers(feature, positions[outside], side[outside])
             size = np.sqrt(-2 * np.log(share)) if feature.unit is Unit.YES_NO else strengths[:, number]
             rarity = np.sqrt(np.log(share) / np.log(1 / 30))  # scaling flattens the extremes
             weight = feature.priority * (1 + shares.get(view, 0) / 2)
             strengths[:, number] = outside * weight * (size * rarity + learnt[:, number])
         return sides, strengths
 
-    def _tail_share(self, feature: Feature, values: np.ndarray, sides: np.ndarray) -> np.ndarray:
-        """About what share of the nodes go as far to that side. The furthest always counts as rare."""
-        sample = feature.values[self.sample].astype(float)
-        sample = np.sort(sample[~np.isnan(sample)])
-        above, below = len(sample) - np.searchsorted(sample, values), np.searchsorted(sample, values, "right")
-        counts = np.where(sides > 0, above, below).clip(min=1)
-        return np.minimum(counts / (len(sample) + 1), np.where(counts > 1, 1, RARE))
+    def _unusual_among_peers(self, feature: Feature, positions: np.ndarray, sides: np.ndarray) -> np.ndarray:
+        peers, unusual = self.grounds.peers, np.ones(len(positions), bool)
+        if peers.column is None and feature is self.grounds.features.structure[0]:
+            return unusual  # the peers were picked by it
+        for group in np.unique(peers.codes[positions]):
+            own, members = peers.codes[positions] == group, self._members(group)
+            sample = feature.values[members[:: -(-len(members) // SAMPLE)]]
+            unusual[own] = (
+                _tail_share(sample, feature.values[positions[own]], sides[own]) <= USUAL_AMONG_PEERS
+            )
+        return unusual
+
+    def _members(self, group: int) -> np.ndarray:
+        if group not in self._peers:
+            self._peers[group] = np.flatnonzero(self.grounds.peers.codes == group)
+        return self._peers[group]
 
     def _beyond_examples(
         self, feature: Feature, values: np.ndarray, sides: np.ndarray, is_example: np.ndarray
@@ -112,14 +128,30 @@ class OutlyingValues:
         shown, normal = feature.show_beside(value, examples)
         clauses = [f"{feature.title}: {shown}" + (f" ({feature.note})" if feature.note else "")]
         clauses.append(f"normal examples: {normal}")
-        if self.kind.name is None and (
-            around := feature.show_median(feature.values[self.graph.neighbours(position)])
-        ):
-            clauses.append(f"its neighbours: {around}")
+        clauses += self._beside(feature, position)
         nodes = "nodes" if self.kind.name is None else f"{self.kind.name} nodes"
         as_far = _AS_FAR.get(feature.unit, _AS_FAR[Unit.NUMBER])[side > 0]
         clauses.append(f"{as_far} in {count:,} of {len(self.kind):,} {nodes}")
         return "; ".join(clauses) + "."
+
+    def _beside(self, feature: Feature, position: int) -> list[str]:
+        """What is usual among its peers or, for a column of the node table, among its neighbours."""
+        peers, group = self.grounds.peers, self.grounds.peers.codes[position]
+        if peers.column is None and self.grounds.features.named[feature] == "attributes":
+            around = self.graph.neighbours(position)
+            median = feature.show_median(feature.values[around]) if self.kind.name is None else ""
+            return [f"its neighbours: {median}"] if median else []
+        if (feature, group) not in self._peer_medians:
+            self._peer_medians[feature, group] = feature.show_median(feature.values[self._members(group)])
+        return [f"{peers.names[group]}: {self._peer_medians[feature, group]}"]
+
+
+def _tail_share(sample: np.ndarray, values: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """The share of the sample that goes as far as each value, to its side. The furthest is always rare."""
+    sample = np.sort(sample[~np.isnan(sample)].astype(float))
+    above, below = len(sample) - np.searchsorted(sample, values), np.searchsorted(sample, values, "right")
+    counts = np.where(sides > 0, above, below).clip(min=1)
+    return np.minimum(counts / (len(sample) + 1), np.where(counts > 1, 1, RARE))
 
 
 _AS_FAR = {

@@ -10,16 +10,17 @@ import numpy as np
 from arc_core.features.activity import activity_features
 from arc_core.features.feature import Feature, Terms, ratio
 from arc_core.features.kinds import Kind, kinds_of
+from arc_core.features.peers import Peers, peers_of
 from arc_core.features.scaling import scale
 from arc_core.features.structure import structure_features
 from arc_core.features.table import table_features
 from arc_core.features.units import Unit
 from arc_core.graph import Graph
 
-__all__ = ["FEATURE_VERSION", "Feature", "GraphFeatures", "Kind", "Terms", "Unit"]
+__all__ = ["FEATURE_VERSION", "Feature", "GraphFeatures", "Kind", "Peers", "Terms", "Unit"]
 
 # Raise this with any change to the features or their alignment, and train the weights again.
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 
 
 class GraphFeatures:
@@ -30,6 +31,7 @@ class GraphFeatures:
         self.kinds = kinds_of(graph)
         self.table, self.terms = table_features(graph)
         self._scaled: dict[Feature, np.ndarray] = {}
+        self._peers: dict[str | None, Peers] = {}
 
     @cached_property
     def activity(self) -> list[Feature]:
@@ -57,6 +59,12 @@ class GraphFeatures:
         matrix = self.scaled(self.named)
         self._scaled = dict(zip(self.named, matrix.T, strict=True))  # views, so that nothing is held twice
         return matrix
+
+    def peers(self, column: str | None = None) -> Peers:
+        """Each node's peer group, within the classes of the node `column` if one is named."""
+        if column not in self._peers:
+            self._peers[column] = peers_of(self.graph, self.kinds, column)
+        return self._peers[column]
 
     def scaled(self, features: Iterable[Feature]) -> np.ndarray:
         """A float32 matrix, nodes by `features`, on one scale within each kind. A missing value is 0."""

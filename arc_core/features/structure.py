@@ -10,6 +10,7 @@ from arc_core.features.units import Unit
 from arc_core.graph import Graph
 
 WEDGES_AT_ONCE = 1 << 18
+TRUSS_WEDGES = 1 << 20
 DAMPING = 0.85
 PAGERANK_STEPS = 20
 
@@ -61,6 +62,24 @@ def count_triangles(adjacency: sparse.csr_array) -> np.ndarray:
         found = np.bincount(np.concatenate([first, partners[linked]]) - edges[0])
         closed[edges[0] : edges[0] + len(found)] += found
     return (np.bincount(low, closed, size) / 2 + np.bincount(high, closed, size))[place]
+
+
+def truss_triangles(adjacency: sparse.csr_array, triangles: np.ndarray, size: int) -> np.ndarray:
+    """Each node's triangles in the truss: the links that close as many as those of a clique of this `size`.
+
+    `triangles` are those in the whole graph. One that is too dense to search has no small truss, and gives 0.
+    """
+    found, nodes = np.zeros(len(triangles)), np.flatnonzero(triangles >= (size - 1) * (size - 2) / 2)
+    links = adjacency[nodes][:, nodes]
+    if np.square(np.diff(links.indptr), dtype=float).sum() > TRUSS_WEDGES:
+        return found
+    while True:
+        shared = (links @ links).multiply(links)
+        kept = (shared >= size - 2).astype(np.float32)
+        if kept.nnz == links.nnz:
+            found[nodes] = shared.sum(1) / 2
+            return found
+        links = kept
 
 
 def core_numbers(adjacency: sparse.csr_array) -> np.ndarray:

@@ -22,7 +22,7 @@ def by_name(graph):
         ("share of its rows that are outgoing", [0.8, 0.25, 0, NAN]),
         ("share of partners linked both ways", [0.5, 1, 0, NAN]),
         ("mean amount (outgoing)", [30, 10, NAN, NAN]),
-        ("spread of amount (incoming)", [NAN, 10, NAN, NAN]),
+        ("standard deviation of amount (incoming)", [NAN, 200**0.5, NAN, NAN]),
         ("lowest amount (outgoing)", [10, 10, NAN, NAN]),
         ("highest amount (incoming)", [10, 30, 50, NAN]),
         ("total amount (incoming)", [10, 40, 50, 0]),
@@ -60,4 +60,4 @@ def test_only_crowded_rows_are_bursts():
 @pytest.mark.parametrize("unit", [1e-200, 1e200])
 def test_amounts_on_any_scale(unit):
     graph = graph_of([(0, 1), (0, 1)], edges={"amount": [unit, 3 * unit]})
-    assert by_name(graph)["spread of amount (outgoing)"][0] / unit == pytest.approx(1)
+    assert by_name(graph)["standard deviation of amount (outgoing)"][0] / unit == pytest.approx(2**0.5)

@@ -49,8 +49,10 @@ def test_text_and_many_categories_stay_sparse_and_labels_stay_out():
 def test_scaling_does_not_depend_on_the_unit(factor, shift):
     values = np.random.default_rng(0).lognormal(size=200)
     scaled = scale([Feature("a", values), Feature("b", values * factor + shift)])
-    squashed = np.arcsinh((values - np.median(values)) / np.abs(values - np.median(values)).mean())
-    expected = (squashed - squashed.mean()) / max(squashed.std(), 0.8)
+    centred = values - np.median(values)
+    bulk = centred.clip(-(bound := np.sort(np.abs(centred))[-3]), bound)
+    squashed, bulk = (np.arcsinh(each / np.abs(bulk).mean()) for each in (centred, bulk))
+    expected = (squashed - bulk.mean()) / max(bulk.std(), 0.8)
     assert scaled == pytest.approx(np.c_[expected, expected], abs=1e-4)
 
 

@@ -15,4 +15,5 @@ def measure(profile: Profile, config: Config) -> dict[str, Signal]:
     """By name. ARC's own comes first, since its view is the default one."""
     modules = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
     found = {signal.name: signal for module in modules for signal in module.signals(profile, config)}
-    return {"residual": found["residual"]} | found
+    found = {"residual": found["residual"]} | found
+    return {name: signal for name, signal in found.items() if name not in config.without}

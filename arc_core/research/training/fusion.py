@@ -40,7 +40,7 @@ class Episodes:
         graph, ensemble = dataset.graph, Ensemble(profile, Config())
         count = min(10, int((~dataset.labels).sum()) - 1)
         marked = [draw_marks(dataset.labels, count, 0, seed)[0] for seed in range(DRAWS)]
-        trust, draws = {name: signal.trust for name, signal in ensemble.signals.items()}, []
+        trust, draws = ensemble.trust, []
         for normal in marked:
             context = normal_context(Marks.on(graph, normal, ()), lambda: ensemble.suggested, ensemble.kinds)
             tails = ensemble.tails(context)
