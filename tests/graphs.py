@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from arc_core.graph import Graph, Role, Table
+from arc_core.graph import Graph, Relation, Role, Table
 
 
 def table(columns):
@@ -33,3 +33,28 @@ def random_graph(size=120, width=12, seed=0):
     links = nx.powerlaw_cluster_graph(size - 1, 3, 0.5, seed=seed).edges
     attributes = np.random.default_rng(seed).normal(size=(size, width)).astype(np.float32)
     return graph_of(links, size, directed=False, attributes=attributes)
+
+
+def logons(rows=600, seed=0):
+    """Hosts "0" to "29" and users "30" to "49", with blank parties, self-loops, and columns with gaps."""
+    rng = np.random.default_rng(seed)
+    spans = {"source": (0, 30), "destination": (0, 30), "user": (30, 50)}
+    parties = {
+        party: np.where(rng.random(rows) < 0.1, -1, rng.integers(*span, rows)).astype(np.int32)
+        for party, span in spans.items()
+    }
+    times = pd.Timestamp("2026-01-01") + pd.to_timedelta(rng.integers(0, 2000, rows), "min")
+    columns = {
+        "at": times.where(rng.random(rows) > 0.05),
+        "bytes": np.where(rng.random(rows) < 0.05, np.nan, rng.lognormal(5, 1, rows).round(2)),
+        "outcome": rng.choice(["ok", "failed", None], rows),
+    }
+    pairs = [("source", "destination"), ("user", "source"), ("user", "destination")]
+    return Graph(
+        pd.Index(map(str, range(50))),
+        parties,
+        tuple(Relation(*pair) for pair in pairs),
+        rows=table(columns),
+        kinds=pd.Categorical(["host"] * 30 + ["user"] * 20),
+        time_column="at",
+    )

@@ -51,7 +51,7 @@ def typical_nodes(points: np.ndarray, weights: np.ndarray, suspicion: np.ndarray
     """From axes x nodes, the nodes that stand for the weighted bulk, the most central first.
 
     The outermost are dropped, the heaviest cell is halved again and again along its widest axis, and each
-    cell gives the unsuspected node nearest to its mean. Nothing is random, so the nodes' order is of no matter.
+    cell gives the unsuspected node nearest to its mean. Nothing depends on the order of the nodes.
     """
     # Unweighted, or a busy ring of fraud would count as part of the bulk.
     remoteness = _squared_offsets(points, np.ones_like(weights)).sum(0)

@@ -1,6 +1,6 @@
 """Reasons from values that lie outside the normal range.
 
-Such a value is beyond every normal example, rare in the node's kind, and not usual among its peers.
+Such a value is beyond every normal example, rare in the node's kind, and not usual in a named class of peers.
 """
 
 from __future__ import annotations
@@ -66,24 +66,25 @@ class OutlyingValues:
             values, side = feature.values[positions].astype(float), sides[:, number]
             share = _tail_share(feature.values[self.sample], values, side)
             outside = (share <= RARE) & self._beyond_examples(feature, values, side, is_example)
-            outside[outside] = self._unusual_among_peers(feature, positions[outside], side[outside])
+            weight = outside * feature.priority * (1.0 + shares.get(view, 0) / 2)
+            weight[outside] *= self._weight_among_peers(feature, positions[outside], side[outside])
             size = np.sqrt(-2 * np.log(share)) if feature.unit is Unit.YES_NO else strengths[:, number]
             rarity = np.sqrt(np.log(share) / np.log(1 / 30))  # scaling flattens the extremes
-            weight = feature.priority * (1 + shares.get(view, 0) / 2)
-            strengths[:, number] = outside * weight * (size * rarity + learnt[:, number])
+            strengths[:, number] = weight * (size * rarity + learnt[:, number])
         return sides, strengths
 
-    def _unusual_among_peers(self, feature: Feature, positions: np.ndarray, sides: np.ndarray) -> np.ndarray:
-        peers, unusual = self.grounds.peers, np.ones(len(positions), bool)
-        if peers.column is None and feature is self.grounds.features.structure[0]:
-            return unusual  # the peers were picked by it
+    def _weight_among_peers(self, feature: Feature, positions: np.ndarray, sides: np.ndarray) -> np.ndarray:
+        """1 for a value that is unusual among the node's peers too.
+
+        What is usual in a class that the analyst named is no reason. Among nodes of one size it is a weaker
+        one, since a gang can fill such a group.
+        """
+        peers, usual = self.grounds.peers, np.zeros(len(positions), bool)
         for group in np.unique(peers.codes[positions]):
             own, members = peers.codes[positions] == group, self._members(group)
             sample = feature.values[members[:: -(-len(members) // SAMPLE)]]
-            unusual[own] = (
-                _tail_share(sample, feature.values[positions[own]], sides[own]) <= USUAL_AMONG_PEERS
-            )
-        return unusual
+            usual[own] = _tail_share(sample, feature.values[positions[own]], sides[own]) > USUAL_AMONG_PEERS
+        return np.where(usual, 0.8 if peers.column is None else 0, 1)
 
     def _members(self, group: int) -> np.ndarray:
         if group not in self._peers:

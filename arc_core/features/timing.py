@@ -48,8 +48,9 @@ def timing_features(name: str, times: np.ndarray, unit: Unit, sides: list[Side])
         follows = owners[1:] == owners[:-1]
         owners, gaps = owners[1:][follows], np.diff(moments)[follows]
         count, span = np.maximum(rows - 1, 0), side.total(owners, gaps)
+        spans = [np.where(rows >= least, span, np.nan) for least in (2, 1)]  # that of one row is no reason
         yield Feature(
-            f"span of {name}{side.suffix}", np.where(rows > 0, span, np.nan), unit, note="first row to last"
+            f"span of {name}{side.suffix}", spans[0], unit, scored=spans[1], note="first row to last"
         )
         # Goh and Barabasi's measure: -1 is clockwork, 0 is random, 1 is all in bursts.
         mean = ratio(span, count)

@@ -10,7 +10,7 @@ from arc_core import Cancelled, DeviceError, InputError
 from arc_core.detectors import DETECTORS, make_detector
 from arc_core.errors import WorkbenchError
 from arc_core.research.synthetic import FAMILIES
-from tests.graphs import graph_of
+from tests.graphs import graph_of, logons
 
 
 @pytest.fixture(scope="module", params=DETECTORS)
@@ -110,6 +110,16 @@ AWKWARD = {
     "all equal": graph_of([(n, (n + 1) % 9) for n in range(9)], attributes=np.ones((9, 4), np.float32)),
     "empty columns": graph_of([(0, 1), (1, 2)], nodes={"a": [np.nan] * 3}, edges={"b": [np.nan] * 2}),
     "a kind of one": replace(graph_of([(0, 3), (1, 3), (2, 3)]), kinds=pd.Categorical(list("aaab"))),
+    "blank ends": graph_of(
+        [(0, -1), (-1, 1), (0, 1), (-1, -1), (2, -1)], edges={"amount": [1.0, 2, 3, 4, 5]}
+    ),
+    "only blank targets": graph_of([(0, -1), (1, -1), (1, -1)], edges={"amount": [1.0, 2, 3]}),
+    "a kind without rows": replace(graph_of([(0, 1), (1, 2)], size=6), kinds=pd.Categorical(list("aaabbc"))),
+    "a kind without nodes": replace(
+        graph_of([(0, 1), (1, 2)]), kinds=pd.Categorical(list("aab"), list("abc"))
+    ),
+    "three parties": logons(rows=12),
+    "no rows but columns": graph_of([], size=3, edges={"amount": np.zeros(0), "at": pd.to_datetime([])}),
 }
 
 

@@ -28,7 +28,7 @@ def by_name(graph):
         ("total amount (incoming)", [10, 40, 50, 0]),
         ("share of its amount that is outgoing", [0.9, 0.2, 0, NAN]),
         ("share of rows where way is wire (outgoing)", [0.25, 1, NAN, NAN]),
-        ("span of when (outgoing)", [6, 0, NAN, NAN]),
+        ("span of when (outgoing)", [6, NAN, NAN, NAN]),
         ("burstiness of when (outgoing)", [(2**0.5 - 2) / (2**0.5 + 2), NAN, NAN, NAN]),  # gaps 1, 1, 4
     ],
 )

@@ -19,15 +19,15 @@ def signals(profile: Profile, config: Config) -> Iterator[Signal]:
     cohesion = triangles / (pairs + config.cohesion_pairs)
     yield Signal("cohesion", "structure", torch.from_numpy(cohesion).float().to(profile.device))
 
-    # Each triangle of a clique is a pair of neighbours that chance links at the graph's own rate.
-    rate = np.mean(triangles[pairs > 0] / pairs[pairs > 0])
-    if rate < config.clique_clustering:
-        knit = truss_triangles(profile.graph.adjacency, triangles, config.clique_size)
-        if members := np.count_nonzero(knit):
-            rarity = min(1, config.clique_members / members) ** 2
-            evidence = rarity * (knit * np.log(config.clique_clustering / rate * np.e)).clip(
-                max=config.extreme_cap
-            )
-            yield Signal(
-                "clique", "structure", torch.from_numpy(evidence).float().to(profile.device), calibrated=True
-            )
+    rate, adjacency = np.mean(triangles[pairs > 0] / pairs[pairs > 0]), profile.graph.adjacency
+    if rate >= config.clique_clustering:
+        return
+    # Honest teams come in all sizes, so cliques are rare only if those just too small are rare as well.
+    members = np.count_nonzero(truss_triangles(adjacency, triangles, config.clique_size - 1))
+    if members and (knit := truss_triangles(adjacency, triangles, config.clique_size)).any():
+        # Each triangle of a clique is a pair of neighbours that chance links at the graph's own rate.
+        evidence = (knit * (1 + np.log(config.clique_clustering / rate))).clip(max=config.extreme_cap)
+        evidence *= min(1, config.clique_members / members) ** 2
+        yield Signal(
+            "clique", "structure", torch.from_numpy(evidence).float().to(profile.device), calibrated=True
+        )
