@@ -6,14 +6,13 @@ from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, TypeVar
 
-import pandas as pd
 import torch
 from torch import Tensor
 
 from arc_core.detectors.view import View
 from arc_core.features import Feature, GraphFeatures
 from arc_core.graph import Graph, Role
-from arc_core.nn.alignment import Alignment, align, project, smoothness
+from arc_core.nn.alignment import Alignment, align, project
 from arc_core.nn.encoder import propagate, root_normalised
 from arc_core.nn.network import ARCNetwork
 from arc_core.nn.sparse import to_tensor
@@ -83,12 +82,3 @@ class Profile:
     @cached_property
     def residual(self) -> View:
         return View(self.network.encoder.embed(self.steps()), self.network.attention)
-
-    @cached_property
-    def column_smoothness(self) -> pd.Series:
-        """Use `inspection.features.column_smoothness`."""
-        values = torch.from_numpy(self.features.matrix).to(self.device)
-        scores = pd.Series(
-            smoothness(values, self.adjacency).cpu().numpy(), [f.name for f in self.features.named]
-        )
-        return scores[values.any(0).cpu().numpy()].sort_values()

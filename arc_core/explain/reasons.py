@@ -6,7 +6,6 @@ Every number in a reason can be counted in the analyst's file, and no reason is 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -36,11 +35,6 @@ def explain_nodes(grounds: Grounds, positions: np.ndarray, limit: int) -> list[E
         if len(own := positions[kind.holds(positions)]):
             found |= dict(zip(own.tolist(), _explain_kind(grounds, kind, own, limit), strict=True))
     return [found[position] for position in positions.tolist()]
-
-
-def explain(result: Any, positions: np.ndarray, limit: int) -> list[Explanation]:
-    """Use `Result.explanations`."""
-    return result.explanations(result.graph.ids[positions], limit)
 
 
 def _explain_kind(grounds: Grounds, kind: Kind, positions: np.ndarray, limit: int) -> list[Explanation]:

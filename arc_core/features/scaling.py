@@ -56,7 +56,7 @@ def _squashed(values: np.ndarray, norm: slice | np.ndarray) -> tuple[np.ndarray,
     median = ordered[len(ordered) // 2] / 2 + ordered[(len(ordered) - 1) // 2] / 2
     with np.errstate(over="ignore"):
         distances = np.abs(ordered - median)
-        off = np.count_nonzero(distances > 4 * np.finfo(distances.dtype).eps * abs(median))
+        off = int((distances > 4 * np.finfo(distances.dtype).eps * abs(median)).sum())
         if not off:
             return np.zeros(len(values), np.float32), 0
         furthest = min(max(2, int(WINSORISED_SHARE * off)), off // 2)
