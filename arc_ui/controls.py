@@ -11,6 +11,8 @@ from arc_core.detectors import DETECTORS
 from arc_ui.session import guarded
 from arc_ui.text import literal
 
+KINDS_IN_A_ROW = 2  # more would not fit beside the other controls
+
 
 def bound(key: str, value: Any, save: Callable[[Any], object], keyword: str = "value") -> dict[str, Any]:
     """Keywords for a widget that shows the saved `value`, whichever tab set it, and saves a new one.
@@ -64,14 +66,16 @@ def kind_picker(snapshot: Snapshot) -> None:
     """Shown only where there are several kinds of node."""
     if (kinds := snapshot.graph.kinds) is None:
         return
-    case = snapshot.case
+    label, names, case = "Kind of node to rank", list(kinds.categories), snapshot.case
+
+    def save(kind: str) -> None:
+        case.update(kind=kind)
+
     with st.container(key="kind_picker", width="content"):
-        switch(
-            "Kind of node to rank",
-            list(kinds.categories),
-            "kind",
-            snapshot.kind,
-            lambda kind: case.update(kind=kind),
-            format_func=literal,
-            label_visibility="collapsed",
-        )
+        if len(names) <= KINDS_IN_A_ROW:
+            switch(
+                label, names, "kind", snapshot.kind, save, format_func=literal, label_visibility="collapsed"
+            )
+        else:
+            chosen = bound("kind", snapshot.kind, save, "index") | {"index": names.index(snapshot.kind)}
+            st.selectbox(label, names, label_visibility="collapsed", width=150, **chosen)

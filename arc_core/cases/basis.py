@@ -70,7 +70,7 @@ class Basis:
             text += f" ({examples:,} of the normal ones serve as examples)"
         marks = self.result.marks
         if others := len(marks.normal) + len(marks.anomalous) - normal - anomalous:
-            text += f", besides {others:,} on other kinds of node"
+            text += f", besides {others:,} on other kinds"
         return text
 
     def _ids(self, positions: np.ndarray) -> list[str]:

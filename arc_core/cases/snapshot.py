@@ -18,7 +18,7 @@ from arc_core.cases.flags import flags_at
 from arc_core.cases.settings import Cut, Settings
 from arc_core.cases.verdicts import Verdict, Verdicts
 from arc_core.graph import Graph
-from arc_core.investigate.groups import connected_groups
+from arc_core.investigate.groups import connected_groups, group_numbers
 
 if TYPE_CHECKING:
     from arc_core.detectors.result import Result
@@ -107,10 +107,15 @@ class Snapshot:
         """Positions of the connected flagged nodes. Group 1, which has the highest rank, is first."""
         return connected_groups(self.graph, self.flagged_positions)
 
+    @cached_property
+    def group_numbers(self) -> np.ndarray:
+        """Each node's group, by position; 0 for none."""
+        return group_numbers(self.graph, self.groups)
+
     def group_of(self, node: str) -> list[str]:
         """The members of the node's group; empty if it is in none."""
-        position = self.graph.ids.get_loc(node)
-        return next((self.graph.ids[group].tolist() for group in self.groups if position in group), [])
+        number = self.group_numbers[self.graph.ids.get_loc(node)]
+        return self.graph.ids[self.groups[number - 1]].tolist() if number else []
 
     @cached_property
     def suggestions(self) -> list[str]:

@@ -41,6 +41,8 @@ def fulfil(order: Order) -> tuple[str, bytes]:
     snapshot = workspaces.load(Case(order.case)).scorer.final_snapshot()
     if snapshot.fingerprint != order.fingerprint:
         raise InputError(f"The scores, verdicts or data have changed since this page was drawn. {LOOK_AGAIN}")
+    if order.kind not in ([None] if snapshot.graph.kinds is None else snapshot.graph.kinds.categories):
+        raise InputError("No kind of node is chosen. Choose one, and click again.")
     snapshot = snapshot.at(snapshot.settings.cut, order.kind)
     snapshot = snapshot.at(cut_on_screen(lambda: snapshot, order.rule, order.field, order.number), order.kind)
     stream = io.BytesIO()

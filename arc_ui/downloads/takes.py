@@ -31,13 +31,12 @@ def takes(snapshot: Snapshot, chosen: str) -> dict[str, Take]:
         ALL: Take(f"All flags ({len(snapshot.flagged):,})", None),
         CONFIRMED: Take(f"Marked anomalous ({len(confirmed.nodes):,})", confirmed),
     }
-    (member,) = ids.get_indexer([chosen.removeprefix(GROUP_OF)]) if chosen not in found else [-1]
-    for number, group in enumerate(snapshot.groups, 1):
-        if member in group or number <= GROUPS_OFFERED:
-            node = ids[member if member in group else group[0]]
-            label = f"Group {number} ({len(group):,}), with {node}"
-            found[GROUP_OF + node] = Take(label, Scope.group(snapshot, number))
-    if chosen not in found:
-        node = chosen.removeprefix(GROUP_OF)
-        found[chosen] = Take(f"The group of {node} (none now)", Scope(f"The group of {node}", ()))
+    members = {number: ids[group[0]] for number, group in enumerate(snapshot.groups[:GROUPS_OFFERED], 1)}
+    member = chosen.removeprefix(GROUP_OF)
+    if chosen not in found and member in ids and (number := snapshot.group_numbers[ids.get_loc(member)]):
+        members[int(number)] = member
+    for number, node in members.items():
+        scope = Scope.group(snapshot, number)
+        found[GROUP_OF + node] = Take(f"{scope.title} ({len(scope.nodes):,}), with {node}", scope)
+    found.setdefault(chosen, Take(f"The group of {member} (none now)", Scope(f"The group of {member}", ())))
     return found

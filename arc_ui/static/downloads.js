@@ -40,13 +40,14 @@ class Downloads {
 
   screen() {
     const checked = '[aria-checked="true"]';
-    const kind = [...document.querySelectorAll(".st-key-kind_picker button")].findIndex((b) => b.matches(checked));
+    const picker = (selector) => [...document.querySelectorAll(`.st-key-kind_picker ${selector}`)];
+    const kind = picker("input")[0]?.value ?? this.data.kinds[picker("button").findIndex((b) => b.matches(checked))];
     const field = document.querySelector(".st-key-cut_picker input");
     const take = this.takes[this.select.selectedIndex];
     return {
       case: this.data.case,
       fingerprint: this.data.fingerprint,
-      kind: this.data.kinds.length ? (this.data.kinds[kind] ?? "") : null,
+      kind: kind ?? null,
       rule: document.querySelector(`.st-key-cut_picker ${checked}`)?.textContent ?? "",
       field: field?.ariaLabel ?? null,
       number: field?.value ?? "",
