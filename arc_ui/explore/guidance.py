@@ -6,7 +6,7 @@ from arc_core.cases import Snapshot, Verdict
 from arc_core.cases.settings import LP_GAD
 from arc_ui.analysis.frame import image_saver
 from arc_ui.explore.training import status, training_bar
-from arc_ui.session import guarded, select
+from arc_ui.session import select, shown_button, verdict_button
 from arc_ui.text import counted, literal
 
 
@@ -19,10 +19,8 @@ def guidance(snapshot: Snapshot) -> None:
             _doubts(snapshot, sorted(doubtful, key=snapshot.result.ranks.__getitem__))
         elif snapshot.suggestions:
             status(snapshot, ":blue-badge[Suggested]", "**Click nodes that you know to be normal.**")
-            marks = dict.fromkeys(snapshot.suggestions, Verdict.NORMAL)
-            st.button(
-                "Accept the suggestions", size="small", on_click=guarded(snapshot.case.record), args=[marks]
-            )
+            accepted = snapshot.case, snapshot.suggestions, Verdict.NORMAL
+            verdict_button("Accept the suggestions", *accepted, size="small")
         else:
             status(snapshot, ":green-badge[Your marks]", _advice(snapshot))
         image_saver()
@@ -32,10 +30,8 @@ def _doubts(snapshot: Snapshot, doubtful: list[str]) -> None:
     others = f" {counted(len(doubtful) - 1, 'other mark')} to check." if len(doubtful) > 1 else ""
     doubt = f"{literal(doubtful[0])} is marked normal but looks anomalous, which can hide nodes like it."
     status(snapshot, ":orange-badge[Check]", doubt + others)
-    st.button("Show it", size="small", on_click=select, args=[doubtful[0]])
-    st.button(
-        "Unmark it", size="small", on_click=guarded(snapshot.case.record), args=[{doubtful[0]: Verdict.NONE}]
-    )
+    shown_button("Show it", select, doubtful[0], size="small")
+    verdict_button("Unmark it", snapshot.case, doubtful[:1], Verdict.NONE, size="small")
 
 
 def _advice(snapshot: Snapshot) -> str:

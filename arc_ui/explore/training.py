@@ -15,7 +15,7 @@ from arc_core.errors import DeviceError, WorkbenchError
 from arc_ui import workspaces
 from arc_ui.controls import bound, switch
 from arc_ui.figures.style import BLUE
-from arc_ui.session import guarded, offer_the_cpu, select
+from arc_ui.session import guarded, offer_the_cpu, select, shown_button, verdict_button
 from arc_ui.shell import page
 from arc_ui.text import literal, show_error
 
@@ -145,18 +145,9 @@ def _loss_curve(losses: list[float]) -> str:
 
 
 def _candidates(snapshot: Snapshot) -> None:
-    record = guarded(snapshot.case.record)
     st.caption("Look at each, and confirm those that are anomalous. Then run LP-GAD again.")
     for node in snapshot.candidates:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.button(
-                literal(node),
-                f"show {node}",
-                type="tertiary",
-                size="small",
-                width="stretch",
-                on_click=select,
-                args=[node],
-            )
+            shown_button(literal(node), select, node, type="tertiary", size="small", width="stretch")
             for label, verdict in [("Anomalous", Verdict.ANOMALOUS), ("Normal", Verdict.NORMAL)]:
-                st.button(label, f"{verdict} {node}", size="small", on_click=record, args=[{node: verdict}])
+                verdict_button(label, snapshot.case, [node], verdict, size="small")

@@ -59,10 +59,10 @@ def logons():
     graph = Graph(
         ids,
         {party: np.array(nodes, np.int32) for party, nodes in parties.items()},
-        (Relation("user", "from"), Relation("from", "to")),
+        (Relation("from", "to"), Relation("user", "from")),
         nodes=Table(pd.DataFrame({"name": ["Zoë", *[None] * 7]}), {"name": Role.PERSONAL}),
         rows=Table(rows, {"id": Role.IDENTIFIER, "at": Role.DATE}, Written(cells)),
-        kinds=pd.Categorical(["user"] * 4 + ["host"] * 4, ["user", "host"]),
+        kinds=pd.Categorical(["user"] * 4 + ["host"] * 4, ["host", "user"]),
         name_column="name",
         row_id_column="id",
     )
@@ -74,9 +74,9 @@ def test_rows_carry_every_party_their_id_and_their_cells(logons):
     assert written(write_csv, logons.edges(as_written=True)).read().decode().replace(
         '"', ""
     ).splitlines() == [
-        "source,target,to,source flagged,target flagged,to flagged,row,detector,id,at,fee",
-        "u0,h0,h1,true,false,false,T0,ARC,T0,2025-02-01T14:00:00+02:00,-1,50",
-        "u0,h1,,true,false,,T1,ARC,T1,2025-02-02T14:00:00+02:00,-1,50",
+        "source,target,user,source flagged,target flagged,user flagged,row,detector,id,at,fee",
+        "h0,h1,u0,false,false,true,T0,ARC,T0,2025-02-01T14:00:00+02:00,-1,50",
+        "h1,,u0,false,,true,T1,ARC,T1,2025-02-02T14:00:00+02:00,-1,50",
     ]
 
 
