@@ -5,34 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import sparse
 
 from arc_core.errors import InputError
-from arc_core.graph.row_ids import content_ids
-from arc_core.graph.table import Role, Table
-
-if TYPE_CHECKING:
-    import networkx as nx
-    from torch_geometric.data import Data
-
-    from arc_core.io.reading import Reading
-
-NOBODY = -1  # in place of a node, where a row leaves a party blank
-
-
-class Relation(NamedTuple):
-    """Two parties that each row links, by their names in `Graph.parties`."""
-
-    source: str
-    target: str
+from arc_core.graph.convert import Convertible
+from arc_core.graph.matching import Matching, cleaned, match_keys
+from arc_core.graph.reading import Reading
+from arc_core.graph.row_ids import content_ids, told_apart
+from arc_core.graph.schema import Relation, Schema
+from arc_core.graph.table import NOBODY, Table
 
 
 @dataclass(frozen=True, eq=False)
-class Graph:
+class Graph(Convertible):
     """Nodes are numbered by their position in `ids`; all else is aligned with that or with the rows."""
 
     ids: pd.Index  # unique text, as shown
@@ -48,8 +38,9 @@ class Graph:
     name_column: str | None = None  # the node column that holds display names
     time_column: str | None = None  # the row column, NUMBER or DATE, that orders the rows in time
     amount_column: str | None = None  # the row column, NUMBER, that says how much flowed
-    currency_column: str | None = None  # the row column, CATEGORY, that gives each amount's unit
+    currency_column: str | None = None  # the row column, categorical, that gives each amount's unit
     row_id_column: str | None = None  # the row column that holds the file's own unique ids
+    schema: Schema | None = None  # how its files were read; None for graphs made in code
     reading: Reading | None = None  # what the readers decided and found; None for graphs made in code
 
     @classmethod
@@ -102,17 +93,13 @@ class Graph:
     @cached_property
     def row_ids(self) -> pd.Index:
         """Text, one for each row: the file's own ids, or else ones that follow from the row's content."""
-        if self.row_id_column is not None:
-            return pd.Index(self.rows.frame[self.row_id_column], dtype=str, name="row")
-        codes, written = pd.factorize(self.bare_ids)
-        codes = np.append(codes, NOBODY)
-        parties = [
-            pd.Series(pd.Categorical.from_codes(codes[nodes], written)) for nodes in self.parties.values()
-        ]
-        return content_ids([*parties, *(column for _, column in self.rows.frame.items())], self.num_rows)
+        if self.row_id_column is None:
+            return told_apart(self._content_ids())
+        own = self.rows.frame[self.row_id_column].astype(str)
+        return told_apart(own.fillna(self._content_ids()) if own.hasnans else own)
 
     @cached_property
-    def bare_ids(self) -> pd.Index:
+    def bare_ids(self) -> pd.Index:  # type: ignore[override]
         """The ids as the file has them, without a kind in front. Two kinds may share one."""
         if not self.prefixed or self.kinds is None:
             return self.ids
@@ -143,19 +130,21 @@ class Graph:
         """The position of each (kind, bare id), or NOBODY. With the kind "", the id must be unambiguous."""
         wanted = pd.DataFrame(list(identities), columns=["kind", "id"], dtype=str)
         if self.kinds is None:
-            return self.ids.get_indexer(wanted["id"])
+            return self._respelt("", wanted["id"], self.ids.get_indexer(wanted["id"]))
         matches = np.full((len(self.kinds.categories), len(wanted)), NOBODY)
         for code, kind in enumerate(self.kinds.categories):
-            found = self.ids.get_indexer(f"{kind}:" + wanted["id"] if self.prefixed else wanted["id"])
-            fits = (self.kinds.codes[found] == code) & wanted["kind"].isin([kind, ""]).to_numpy()
-            matches[code, fits] = found[fits]
+            ids = wanted["id"][fits := wanted["kind"].isin([kind, ""]).to_numpy()]
+            found = self.ids.get_indexer(f"{kind}:" + ids if self.prefixed else ids)
+            matches[code, fits] = self._respelt(
+                kind, ids, np.where(self.kinds.codes[found] == code, found, NOBODY)
+            )
         return np.where((matches != NOBODY).sum(0) == 1, matches.max(0), NOBODY)
 
     def find(self, ids: Iterable[object]) -> np.ndarray:
         """The position of each id as shown, as `kind:id`, or bare where that is unambiguous; else NOBODY."""
         wanted = [ids] if isinstance(ids, str) else [str(node) for node in ids]
         found = self.ids.get_indexer(wanted)
-        if self.kinds is not None and len(missed := np.flatnonzero(found == NOBODY)):
+        if len(missed := np.flatnonzero(found == NOBODY)):
             found[missed] = self.locate(self._identity(wanted[place]) for place in missed)
         return found
 
@@ -181,8 +170,8 @@ class Graph:
         return found
 
     def _identity(self, text: str) -> tuple[str, str]:
-        assert self.kinds is not None
-        kind = next((kind for kind in self.kinds.categories if text.startswith(f"{kind}:")), "")
+        kinds = [] if self.kinds is None else self.kinds.categories
+        kind = next((kind for kind in kinds if text.startswith(f"{kind}:")), "")
         return kind, text[len(kind) + 1 :] if kind else text
 
     def _arcs_of(self, relation: Relation) -> sparse.csr_array:
@@ -191,60 +180,31 @@ class Graph:
         ends = sources[between], targets[between]
         return sparse.csr_array((np.ones(len(ends[0]), bool), ends), shape=(self.num_nodes,) * 2)
 
-    def to_networkx(self) -> nx.Graph:
-        """One edge for each edge row (a multigraph if pairs repeat), with the columns as attributes.
-
-        Unnamed features become the node attribute `x`, and the kind of a node `bipartite`, 0 or 1.
-        """
-        import networkx as nx
-
-        nodes = self.nodes.records(self.num_nodes)
-        if (attributes := self._dense_attributes()) is not None:
-            nodes = [node | {"x": row} for node, row in zip(nodes, attributes, strict=True)]
-        if self.kinds is not None:
-            nodes = [
-                node | {"bipartite": int(code)} for node, code in zip(nodes, self.kinds.codes, strict=True)
-            ]
-        ends = np.stack([self.sources, self.targets])
-        repeats = np.unique(ends if self.directed else np.sort(ends, axis=0), axis=1).size < ends.size
-        network = ((nx.Graph, nx.DiGraph), (nx.MultiGraph, nx.MultiDiGraph))[repeats][self.directed]()
-        network.add_nodes_from(zip(self.ids, nodes, strict=True))
-        edges = self.rows.records(len(self.sources))
-        network.add_edges_from(zip(self.ids[self.sources], self.ids[self.targets], edges, strict=True))
-        return network
-
-    def to_pyg(self) -> Data:
-        """`x` and `edge_attr` hold the unnamed features and the number columns by name, 0 where missing.
-
-        `y` is the first numeric label column, -1 where missing, and `node_id` the ids. Undirected edges run
-        both ways.
-        """
-        import torch
-        from torch_geometric.data import Data
-
-        def numbers(table: Table) -> list[np.ndarray]:
-            return [table.frame[name].fillna(0).to_numpy(np.float32) for name in table.columns(Role.NUMBER)]
-
-        back = np.flatnonzero((self.sources != self.targets) & (not self.directed))
-        ends = np.hstack([[self.sources, self.targets], [self.targets[back], self.sources[back]]])
-        data = Data(
-            edge_index=torch.from_numpy(ends).long(), num_nodes=self.num_nodes, node_id=list(self.ids)
+    def _respelt(self, kind: str, ids: pd.Series, found: np.ndarray) -> np.ndarray:
+        """`found`, and for the other ids the node of this kind of which they are another spelling."""
+        kinds = {each.name: each.matching for each in self.schema.kinds} if self.schema else {}
+        matching, missed = kinds.get(kind, Matching.EXACT), found == NOBODY
+        if matching in (Matching.EXACT, Matching.PLAIN) or not missed.any():
+            return found
+        own = np.arange(self.num_nodes) if self.kinds is None else np.flatnonzero(self.kinds == kind)
+        spellings = pa.chunked_array([pa.array(part) for part in (self.bare_ids[own], ids[missed])])
+        codes = (
+            match_keys(cleaned(spellings.combine_chunks(), matching), matching).dictionary_encode().indices
         )
-        if features := [
-            part for part in (self._dense_attributes(), *numbers(self.nodes)) if part is not None
-        ]:
-            data.x = torch.from_numpy(np.column_stack(features))
-        if columns := numbers(self.rows):
-            data.edge_attr = torch.from_numpy(
-                np.column_stack([np.append(part, part[back]) for part in columns])
-            )
-        labels = self.nodes.frame[self.nodes.columns(Role.LABEL)].select_dtypes("number")
-        if labels.shape[1]:
-            data.y = torch.tensor(labels.iloc[:, 0].fillna(-1).to_numpy(np.int64))
-        return data
+        nodes = np.full(len(codes), NOBODY)
+        nodes[codes[: len(own)]] = own
+        found[missed] = nodes[codes[len(own) :]]
+        return found
 
-    def _dense_attributes(self) -> np.ndarray | None:
-        return self.attributes.toarray() if isinstance(self.attributes, sparse.csr_array) else self.attributes
+    def _content_ids(self) -> pd.Series:
+        if (written := self.rows.written) is not None:
+            ids = content_ids(written.files)
+            return ids if written.rows is None else ids.take(written.rows).reset_index(drop=True)
+        ids = pa.array(self.bare_ids)
+        parties = {
+            name: ids.take(pa.array(nodes, mask=nodes == NOBODY)) for name, nodes in self.parties.items()
+        }
+        return content_ids([pa.table(dict(self.rows.frame.items()) | parties)])
 
 
 def _first_few(ids: list[str]) -> str:

@@ -1,36 +1,40 @@
-"""Ids for rows that have none of their own."""
+"""Ids for rows. Saved verdicts name rows by these, so the recipes must never change."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-_HEX_DIGITS = np.frombuffer(b"0123456789abcdef", np.uint8)
+from arc_core.graph.sql import query
+
+_LEFTOVER_INDEX = r"index|Unnamed: \d+|#"  # renumbered by every export
 
 
-def content_ids(columns: Iterable[pd.Series], count: int) -> pd.Index:
-    """Sixteen hex digits from each row's cells, so that reordering rows or adding files changes none.
+def content_ids(tables: Iterable[pa.Table]) -> pd.Series:
+    """The first 16 hex digits of the MD5 of each row's `name=cell` lines, in the order of the names.
 
-    An empty cell adds nothing, so neither does a column that only a later file has. Of identical rows, the
-    second gets `-2`, and so on. Saved verdicts name rows by these ids, so the recipe must never change.
+    Cells count as written, so no role can change an id. An empty cell has no line, so a column that only a
+    later file has changes none either.
     """
-    digests = np.zeros(count, np.uint64)
-    for place, column in enumerate(columns):
-        cells = pd.util.hash_pandas_object(_canonical(column), index=False).to_numpy()
-        digests += pd.util.hash_array(cells + np.uint64(place)) * column.notna().to_numpy()
-    octets = digests.astype(">u8").view(np.uint8)
-    digits = _HEX_DIGITS[np.column_stack([octets >> 4, octets & 15])]
-    ids = pd.Series(digits.reshape(-1, 16).view("S16").ravel().astype(str), dtype=str)
-    repeats = np.flatnonzero(pd.Series(digests).duplicated())
-    copies = pd.Series(repeats).groupby(digests[repeats]).cumcount() + 2
-    ids.iloc[repeats] += "-" + copies.astype(str).to_numpy()
-    return pd.Index(ids, name="row")
+    parts = []
+    for table in tables:
+        names = sorted(name for name in table.column_names if not re.fullmatch(_LEFTOVER_INDEX, name))
+        cells = pa.table({f"c{i}": table[name].cast(pa.large_string()) for i, name in enumerate(names)})
+        lines = ", ".join(f"${i + 1} || nullif(c{i}, '')" for i in range(len(names)))
+        digest = f"select left(md5(concat_ws(chr(10), {lines})), 16) from cells"
+        parts += query(digest, [f"{name}=" for name in names], cells=cells)[0].chunks
+    return pa.chunked_array(parts, pa.string()).to_pandas()
 
 
-def _canonical(column: pd.Series) -> pd.Series:
-    """An added file can widen a column's type, which must not change the old rows' ids."""
-    if pd.api.types.is_datetime64_any_dtype(column):
-        return column.dt.as_unit("us")
-    return column.astype(float) if pd.api.types.is_numeric_dtype(column) else column
+def told_apart(ids: pd.Series) -> pd.Index:
+    """Of rows with the same id, the second gets `-2`, and so on."""
+    index = pd.Index(ids, dtype=str, name="row")
+    while len(repeats := np.flatnonzero(index.duplicated())):
+        ids, again = pd.Series(index, copy=True), pd.Series(index[repeats])
+        ids.iloc[repeats] = (again + "-" + (again.groupby(again).cumcount() + 2).astype(str)).to_numpy()
+        index = pd.Index(ids, dtype=str, name="row")
+    return index

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+
+NOBODY = -1  # in place of a node, where a row leaves a party blank
 
 
 class Role(StrEnum):
@@ -26,16 +30,33 @@ class Role(StrEnum):
     IGNORED = "ignored"
 
 
+def text_rows(tables: Sequence[pa.Table], rows: np.ndarray) -> pa.Table:
+    """These ascending rows of the tables laid end to end, as text. Columns are matched by name."""
+    parts, start = [], 0
+    for table in tables:
+        text = pa.schema((name, pa.large_string()) for name in table.column_names)
+        parts.append(text.empty_table())
+        for batch in table.to_batches():  # one take would copy each whole column
+            first, last = rows.searchsorted([start, start + len(batch)])
+            if first < last:
+                parts.append(pa.table(batch.take(rows[first:last] - start)).cast(text))
+            start += len(batch)
+    return pa.concat_tables(parts, promote_options="default")
+
+
 @dataclass(frozen=True, eq=False)
 class Written:
-    """A file's own cells, in its own columns."""
+    """The files' own cells, in their own columns."""
 
-    cells: pa.Table
-    rows: np.ndarray | None = None  # each position's row among the cells, -1 for none; None if the same
+    files: tuple[pa.Table, ...]
+    rows: np.ndarray | None = None  # each position's row in the files, or NOBODY; None if they are the same
 
     def take(self, positions: np.ndarray) -> pd.DataFrame:
         rows = positions if self.rows is None else self.rows[positions]
-        return self.cells.take(pa.array(rows, pa.int64(), mask=rows < 0)).to_pandas()
+        wanted = np.unique(rows[rows != NOBODY])
+        cells = text_rows(self.files, wanted).take(pa.array(wanted.searchsorted(rows), mask=rows == NOBODY))
+        filled = [pc.if_else(pc.equal(column, ""), None, column) for column in cells.columns]
+        return pa.table(filled, cells.column_names).to_pandas()
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +76,25 @@ class Table:
         if self.written is None:
             return self.frame.reindex(positions)
         return self.written.take(positions).set_axis(positions)
+
+    def take(self, positions: np.ndarray) -> Table:
+        """These rows, in this order; an empty one for NOBODY."""
+        written = self.written
+        if written is not None:
+            rows = positions if written.rows is None else np.append(written.rows, NOBODY)[positions]
+            written = replace(written, rows=rows)
+        return Table(self.frame.reindex(positions).reset_index(drop=True), self.roles, written)
+
+    def assign(self, name: str, values: pd.Series, role: Role) -> Table:
+        """With this column added or replaced."""
+        frame = self.frame.copy(deep=False)
+        frame[name] = values
+        return Table(frame, self.roles | {name: role}, self.written)
+
+    def without(self, names: Iterable[str]) -> Table:
+        gone = self.roles.keys() & set(names)
+        roles = {name: role for name, role in self.roles.items() if name not in gone}
+        return Table(self.frame.drop(columns=list(gone)), roles, self.written)
 
     def columns(self, *roles: Role) -> list[str]:
         """Names of the columns with these roles, sorted so that the file's column order cannot matter."""

@@ -10,17 +10,20 @@ import pandas as pd
 import pyarrow as pa
 
 from arc_core.errors import InputError
-from arc_core.graph import Graph, Role
-from arc_core.io import names
-from arc_core.io.files import open_file, text_of
-from arc_core.io.formats import read_node_file
-from arc_core.io.leaks import ANOMALOUS, ATTACKS, NORMAL
-from arc_core.io.node_rows import kind_by_name, read_node_rows
-from arc_core.io.numerals import MISSING
-from arc_core.io.options import ReadOptions
-from arc_core.io.raw import listed, matches
+from arc_core.graph import NOBODY, Graph, Role
+from arc_core.graph.options import ReadOptions
+from arc_core.io.cells.numerals import NO, YES
+from arc_core.io.cells.text import MISSING, as_text, listed, matches
+from arc_core.io.infer.files import node_table, sheets_of
+from arc_core.io.infer.leaks import ATTACKS, NORMAL, says_anomalous
+from arc_core.io.infer.node_table import find_id_column, kind_by_name
+from arc_core.io.infer.roles import find_columns
+from arc_core.io.infer.sample import SAMPLE_ROWS, Sample
 from arc_core.io.read import read_graph
-from arc_core.io.values import NO, YES
+from arc_core.io.sources import open_source
+from arc_core.io.sources.files import as_utf8, open_file
+from arc_core.io.words.names import is_row_number, says
+from arc_core.io.words.vocabulary import INNOCENT
 
 
 def labels_from(graph: Graph, column: str, end: str | None = None) -> pd.Series:
@@ -40,7 +43,7 @@ def labels_from(graph: Graph, column: str, end: str | None = None) -> pd.Series:
     rows, nodes = _truth(graph.rows.frame[column], f"Column {column!r}"), np.full(graph.num_nodes, np.nan)
     for value in (0, 1):
         for positions in ends[end]:
-            nodes[positions[rows == value]] = value
+            nodes[positions[(rows == value) & (positions != NOBODY)]] = value
     return _labelled(nodes, graph.ids)
 
 
@@ -50,13 +53,18 @@ def _labelled(truth: np.ndarray, ids: pd.Index) -> pd.Series:
 
 def _truth(column: pd.Series, place: str) -> np.ndarray:
     """1 for anomalous, 0 for normal, NaN for unlabelled."""
+    if column.dtype.kind == "M":  # the day on which a fraud was found
+        return column.notna().to_numpy(float)
     codes, values = pd.factorize(column)
     text = pa.array([str(value).removesuffix(".0") for value in values], pa.string())
     true, false = f"{YES}|^1$", f"{NO}|^0$"
     name = str(column.name)
-    if names.says(name, names.INNOCENT, {"not", "non"}) and not names.says(name, {"or", "vs"}):  # is_legit
+    if says(name, INNOCENT, {"not", "non"}) and not says(name, {"or", "vs"}):  # is_legit
         true, false = false, true
-    yes, no = matches(text, f"{true}|{ANOMALOUS}|{ATTACKS}"), matches(text, f"{false}|{NORMAL}")
+    yes = matches(text, true) | np.array(
+        [says_anomalous(value) for value in text[:100].to_pylist()] + [False] * (len(text) - 100), bool
+    )
+    no = matches(text, f"{false}|{NORMAL}")
     unknown = matches(text, f"{MISSING}|^unlabel+ed$") | (matches(text, "^-1$") & no.any() & yes.any())
     other = ~(yes | no | unknown)
     coded = matches(text, r"^-?[\d.]+$")
@@ -74,7 +82,7 @@ def _truth(column: pd.Series, place: str) -> np.ndarray:
 
 def read_ids(source: Any) -> list[str]:
     """One id a line, from a path or a file object; wrap pasted text in `io.StringIO`."""
-    lines = (line.strip() for line in text_of(open_file(source), None).split("\n"))
+    lines = (line.strip() for line in as_utf8(open_file(source), None)[0].text().split("\n"))
     unquoted = (
         line[1:-1].replace('""', '"') if line[:1] == line[-1:] and line[:1] in "\"'" else line
         for line in lines
@@ -84,27 +92,36 @@ def read_ids(source: Any) -> list[str]:
 
 def read_labels(source: Any, graph: Graph) -> pd.Series:
     """The labels of a table of node and label, in its order. Nodes that the graph lacks are passed over."""
-    raw = read_node_file(source, ReadOptions())
-    rows = read_node_rows(raw, [pa.array(graph.ids)], ReadOptions())
-    table, key = rows.typed.table, raw.found["node_id"]
-    candidates = table.columns(Role.LABEL) or [name for name in table.roles if not names.is_row_number(name)]
+    raw = node_table(
+        sheets_of(open_source(source, "nodes"), "nodes", ReadOptions(), {}), [], None, required=True
+    )
+    assert raw is not None
+    sample, some = Sample([raw]), slice(None, None, 1 + graph.num_nodes // SAMPLE_ROWS)
+    key = str(find_id_column(sample, {*graph.ids[some], *graph.bare_ids[some]}).answer)
+    others = [name for name in raw.names if name != key and not is_row_number(name)]
+    columns, _ = find_columns(sample, others, {}, {}, "labels", of_nodes=False)
+    candidates = [name for name in others if columns[name].role == Role.LABEL] or others
     if len(candidates) != 1 and "label" not in candidates:
         raise InputError(
             f"{raw.name} needs one column of ids and one of labels. Name them 'node' and 'label'."
         )
     column = "label" if "label" in candidates else candidates[0]
-    ids = pd.Index(rows.ids.text.take(rows.ids.codes).to_pandas())
-    if graph.kinds is not None and not ids.isin(graph.ids).any():
-        kinds = list(graph.kinds.categories)
+    ids, cells = (as_text(raw.cells[name]).to_pandas().rename(name) for name in (key, column))
+    kinds = [] if graph.kinds is None else list(graph.kinds.categories)
+    if graph.prefixed and not ids.isin(graph.ids).any():
         ids = f"{kind_by_name(key, kinds) or kinds[0]}:" + ids
-    labels = _labelled(_truth(table.frame[column], f"{raw.name}, column {column!r}"), ids)
-    known = graph.ids.get_indexer(labels.index) >= 0
-    if known.sum() < max(1, 0.1 * min(len(labels), graph.num_nodes)):
+    nodes, truth = graph.find(ids), _truth(cells, f"{raw.name}, column {column!r}")
+    labels = _labelled(truth[nodes != NOBODY], graph.ids[nodes[nodes != NOBODY]])
+    if len(labels) < max(1, 0.1 * min((~np.isnan(truth)).sum(), graph.num_nodes)):
         raise InputError(
             f"{raw.name} labels hardly any node of the graph. Write ids as in the graph, such as "
             f"{graph.ids[0]!r}."
         )
-    return labels[known]
+    if len(torn := labels.index[labels.index.duplicated() & ~labels.reset_index().duplicated().to_numpy()]):
+        raise InputError(
+            f"{raw.name} gives the node {torn[0]!r} two different labels. Keep one row for each node."
+        )
+    return labels[~labels.index.duplicated()]
 
 
 def read_labelled(path: str | Path) -> tuple[Graph, pd.Series]:

@@ -10,7 +10,7 @@ from arc_core.graph import Graph, Role
 from arc_core.io import labels_from, read_graph
 
 EDGES = "from,to,amount\na,b,1.5\na,b,2\nb,a,3\nb,c,\nc,c,5\n"
-NODES = "id,age,isFraud\na,30,0\nb,40,1\nc,,0\nd,60,\n"
+NODES = "id,size,isFraud\na,30,0\nb,40,1\nc,,0\nd,60,\n"
 
 
 @pytest.fixture
@@ -41,10 +41,10 @@ def test_to_networkx_and_back(graph):
         ("b", "c", None),
         ("c", "c", 5),
     ]
-    assert network.nodes["d"] == {"age": 60}
+    assert network.nodes["d"] == {"size": 60}
     back = read_graph(network)
     assert back.ids.equals(graph.ids)
-    assert back.nodes.roles == {"age": Role.NUMBER, "isFraud": Role.LABEL}
+    assert back.nodes.roles == {"size": Role.NUMBER, "isFraud": Role.LABEL}
     assert back.rows.frame.equals(graph.rows.frame)
 
 

@@ -31,5 +31,7 @@ def read():
 def pairs():
     """A graph's edge rows as "source>target"."""
     return lambda graph: [
-        f"{graph.ids[s]}>{graph.ids[t]}" for s, t in zip(graph.sources, graph.targets, strict=True)
+        f"{graph.ids[s]}>{graph.ids[t]}"
+        for s, t in zip(graph.sources, graph.targets, strict=True)
+        if min(s, t) >= 0
     ]

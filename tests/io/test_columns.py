@@ -29,6 +29,8 @@ def column(read):
         (["1,23,456.5", "1e3", ".5"], [123456.5, 1000, 0.5]),
         (["１２", "1\u202f000"], [12, 1000]),
         (["12%", "0.5%"], [12, 0.5]),
+        (["1.6 M", "$200k", "3bn", "7"], [1.6e6, 2e5, 3e9, 7]),
+        (["1,5 Mio. €", "2 Tsd."], [1.5e6, 2000]),
         (["1", "", "NA", "n/a", "-", "2"], [1, np.nan, np.nan, np.nan, np.nan, 2]),
         (["True", "false", "", "YES"], [1, 0, np.nan, 1]),
         (["00:03:12", "1:00:00"], [192, 3600]),
@@ -52,8 +54,10 @@ def test_doubtful_numbers(column, read):
     assert read("from;to;x;y\na;b;1.500;0.5\nb;c;20;1\n").rows.frame["x"].tolist() == [1.5, 20]
     with pytest.raises(InputError, match=r"line 2.*decimal comma.*line 3.*decimal point"):
         column("x", ["1,5", "2.5"])
-    with pytest.raises(InputError, match="line 3, column 'x': '1e999' is infinite"):
-        column("x", ["1.5", "1e999"])
+    for infinite in ("1e999", "Infinity", "-inf"):
+        graph = column("x", ["1.5", infinite, "2"])
+        np.testing.assert_array_equal(graph.rows.frame["x"], [1.5, np.nan, 2])
+        assert f"line 3, column 'x': '{infinite}' is not a number" in graph.reading.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +67,7 @@ def test_doubtful_numbers(column, read):
         "%Y-%m-%dT%H:%M:%SZ",
         "%Y-%m-%d %H:%M:%S UTC",
         "%Y/%m/%d %H:%M",
-        "%Y-%m-%d %H:%M:%S EST",
+        "%Y-%m-%d %H:%M:%S GMT",
         "%a %b %d %Y %H:%M:%S GMT+0000 (Greenwich Mean Time)",
         "%d.%m.%Y %H:%M",
         "%d/%m/%y %H:%M",
@@ -94,6 +98,12 @@ def test_dates(column, spelling):
         ["2024-02-01T01:00:00+01:00", "2024-02-01T19:00:00-05:00"],
         ["01.02.2024", "02.02.2024"],
         ["01-FEB-24", "02-FEB-24"],
+        ["2024-01-31 19:00:00 EST", "2024-02-02 09:00:00 JST"],
+        ["2024-02-01 01:00:00 Europe/Berlin", "2024-02-02 05:30:00 Asia/Kolkata"],
+        ["Wed Jan 31 16:00:00 PST 2024", "Fri Feb 02 01:00:00 CET 2024"],
+        ["2024年2月1日", "2024年2月2日 00:00:00"],
+        ["1. Februar 2024", "2 de febrero de 2024"],
+        [1706745600, 1706832000000],
     ],
 )
 def test_other_dates(column, cells):

@@ -7,7 +7,8 @@ import zipfile
 import pytest
 
 from arc_core.errors import InputError
-from arc_core.io import files, preview_table
+from arc_core.io import preview_table
+from arc_core.io.sources import files
 
 PLAIN = "from,to,amount\nann,bob,5\nbob,cy,7\ncy,dee,9\n"
 NAMES = ["ann>bob", "bob>cy", "cy>dee"]
@@ -183,22 +184,24 @@ def test_archives(read, pairs, pack, monkeypatch):
         ("from,to\n", "has no edges"),
         ("ann\nbob\ncy\n", "only one column"),
         ("name\nAnn Lee\nBob Ray\n", "only one column"),
-        ("from,to,n\na,b,inf\nb,c,inf\n", "infinite"),
         (bytes(range(256)) * 4, "not text"),
-        ('{"nodes": [], "links": []}', "JSON"),
+        ('{"nodes": [], "links": []}', "no rows"),
+        ('[{"from": "a", "to": "b"},', "cannot be read as JSON"),
+        ("digraph g { a -> b }", "Graphviz"),
         ("from,to,amount\nann,bob,5\nbob,cy,7,50\ncy,dee,9\n", "line 3 has more than 3 cells"),
         ('from,to,memo\nann,bob,x\nbob,cy,"rent\ncy,dee,y\n', "line 3 opens a quotation mark"),
         ('from,to,memo\nann,bob,"x\nbob,cy,rent\ncy,dee,"y\n', "line 2 opens a quotation mark"),
-        (
-            'Title\nfrom,to,n,memo\n\na,b,1,"x\ny"\nb,c,2\nc,d,inf,z\n',
-            "line 7, column 'n': 'inf' is infinite",
-        ),
         ("1 2 3 4 5\n2 3\n2 4\n4 5 6 7\n5 6\n", "more than 2 cells"),
     ],
 )
 def test_bad_files(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def test_lines_are_counted_as_an_editor_does(read):
+    graph = read('Title\nfrom,to,n,memo\n\na,b,1,"x\ny"\nb,c,2\nc,d,inf,z\n')
+    assert "line 7, column 'n'" in graph.reading.warnings[0]
 
 
 def test_a_rare_broken_row_is_skipped_and_reported(read):

@@ -95,8 +95,9 @@ def test_parquet_and_dataframes(read, pairs):
     )
     for graph in (read_graph(frame), read(saved(frame.to_parquet))):
         assert pairs(graph) == [f"{2**62 + 1}>5", "5>6"]
-        assert graph.rows.frame["when"].tolist() == [datetime(2024, 2, 1), datetime(2024, 2, 2)]
-        assert graph.rows.frame["online"].tolist() == [1, 0]
+        assert graph.rows.frame["when"].tolist() == [datetime(2024, 2, 1), datetime(2024, 2, 2), pd.NaT]
+        assert graph.rows.frame["online"].tolist() == [1, 0, 1]
+        assert graph.rows.cells([0])["when"][0].endswith("+0100")
     assert pairs(read_graph(pd.DataFrame([("a", 1), (1, "b")]))) == ["a>1", "1>b"]
     indexed = read_graph(
         pd.DataFrame({"from": ["a"], "to": ["b"]}), pd.DataFrame({"age": [3, 4]}, ["b", "a"])

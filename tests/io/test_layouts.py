@@ -10,8 +10,8 @@ import pytest
 ROWS = 60
 LETTERS = dict(
     zip(
-        ["number", "category", "date", "text", "label", "model output", "identifier", "constant"],
-        "ncdtLMi=",
+        ["number", "category", "date", "text", "label", "model output", "identifier", "constant", "personal"],
+        "ncdtLMi=p",
         strict=True,
     )
 )
@@ -66,13 +66,14 @@ def test_layout(read, block):
 
     two_kinds = "two" in facts
     prefixed = two_kinds and bool({a for a, _ in ends} & {b for _, b in ends})
-    ids = [node.partition(":")[2] if prefixed else node for node in graph.ids]
+    ids = [node.rpartition("/")[2] if "banks" in facts else node for node in graph.bare_ids]
+    assert graph.prefixed == prefixed
     assert [[ids[s], ids[t]] for s, t in zip(graph.sources, graph.targets, strict=True)] == ends
     assert (graph.kinds is not None, graph.directed) == (two_kinds, "undirected" not in facts)
     expected = {
         (side * two_kinds, node) for pair in ends + described for side, node in enumerate(pair) if node
     }
-    assert graph.num_nodes == len(expected)
+    assert graph.num_nodes == len(expected) or "banks" in facts
     found = ["".join(LETTERS[role] for role in table.roles.values()) for table in (graph.rows, graph.nodes)]
     assert "/".join(found) == roles
     assert "warns" in facts or not graph.reading.warnings

@@ -13,7 +13,7 @@ ids = st.one_of(
     st.integers(0, 20).map(str),
     st.integers(10**18, 10**19).map(str),
     st.sampled_from(
-        ["007", "NA", "1e5", "null", "Lee, Ann", 'the "boss"', "O'Neil", "a;b", "Zoë", "北京", "#7"]
+        ["007", "NA", "null", "1e5", "Lee, Ann", 'the "boss"', "O'Neil", "a;b", "Zoë", "北京", "#7"]
     ),
     st.from_regex(r"[A-Z][a-z]{2,5}[0-9]{1,3}", fullmatch=True),
 )
@@ -40,7 +40,7 @@ def test_any_export_reads_back(
     ]
     writer = csv.writer(text := io.StringIO(), delimiter=separator, lineterminator=ending, quoting=quoting)
     writer.writerows(title + [[row[i] for i in order] for row in written])
-    graph = read(pack(text.getvalue().encode(encoding)), directed=True)
+    graph = read(pack(text.getvalue().encode(encoding)), directed=True, exact_ids=True)
     assert pairs(graph) == [f"{a}>{b}" for a, b, _ in rows]
     assert graph.rows.frame["amount"].tolist() == [cents / 100 for *_, cents in rows]
     assert graph.num_edges == len({frozenset(row[:2]) for row in rows if row[0] != row[1]})

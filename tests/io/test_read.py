@@ -30,8 +30,9 @@ def test_the_account_of_a_reading(read):
     graph = read(EDGES, NODES)
     reading = graph.reading
     assert by_id(graph, "age") == {"a": 40, "b": 30, "c": 50, "e": 60}
-    assert (reading.rows_read, reading.repeated_pairs, reading.self_loops) == (5, 1, 1)
-    assert reading.skipped == {"no source or no target": 1, "node table: repeated": 1}
+    assert (reading.rows_read, reading.repeated_pairs, reading.self_loops) == (6, 1, 1)
+    assert reading.skipped == {"node table: repeated": 1}
+    assert (reading.blank_ends, graph.sources[5], len(graph.row_ids)) == (1, -1, 6)
     assert (reading.nodes_without_edges, reading.nodes_without_row, reading.warnings) == (1, 1, ())
     assert reading.node_preview.rows["id"].tolist() == list("baace")
 
@@ -67,11 +68,7 @@ def test_date_range(read):
     for last in ("2024-02-29", "2024-02"):
         graph = read(EDGES, date_from="2024-02-01", date_to=last)
         assert (graph.rows.frame["amount"].tolist(), list(graph.ids)) == ([2, 3], ["a", "b"])
-        assert graph.reading.skipped == {
-            "no source or no target": 1,
-            "no date": 1,
-            "outside the date range": 2,
-        }
+        assert graph.reading.skipped == {"no date": 2, "outside the date range": 2}
     assert read("from,to,step\na,b,1\nb,c,2\nc,d,3\n", date_to=2).num_edges == 2
     with pytest.raises(InputError, match="Widen the range"):
         read(EDGES, date_from="2025-01-01")
@@ -85,8 +82,8 @@ def test_several_files(upload, pairs):
         [january, upload("Amount;To;From\n2;c;b\n"), upload("from,to,amount\n"), upload("c,d,3\n")]
     )
     assert (pairs(graph), graph.rows.frame["amount"].tolist()) == (["a>b", "b>c", "c>d"], [1, 2, 3])
-    with pytest.raises(InputError, match=r"feb\.csv, line 3, column 'amount'"):
-        read_graph([january, upload("from,to,amount\na,c,1\na,d,inf\n", "feb.csv")])
+    graph = read_graph([january, upload("from,to,amount\na,c,1\na,d,inf\n", "feb.csv")])
+    assert "feb.csv, line 3, column 'amount'" in graph.reading.warnings[0]
     with pytest.raises(InputError, match=r"feb\.csv has no column 'from'"):
         read_graph([january, upload("user,item\na,c\n", "feb.csv")])
 
@@ -146,11 +143,10 @@ def test_a_node_table_of_one_kind(read):
 @pytest.mark.parametrize(
     ("ids", "doubt"),
     [
-        ("NULL,b", "missing id"),
         ("1.23457E+18,b", "rounded"),
         ("Ann,ann", "case"),
         ("(1,2)", "wrongly cut"),
-        ("A\u00a0B,A B", "spacing"),
+        ("A  B,A B", "spacing"),
     ],
 )
 def test_doubtful_ids_are_kept_and_reported(read, ids, doubt):

@@ -1,0 +1,1 @@
+"""What cells say: text, numbers and dates as people and programs write them."""
