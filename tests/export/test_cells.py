@@ -41,7 +41,7 @@ NOON = pd.Timestamp("2025-02-01 12:00")
 )
 def test_a_cell_is_typed_only_where_that_loses_nothing(cell, read_as, typed):
     table = Table(
-        pd.DataFrame({"x": [read_as] * 2}), {"x": Role.NUMBER}, Written(pa.table({"x": [cell, None]}))
+        pd.DataFrame({"x": [read_as] * 2}), {"x": Role.NUMBER}, Written((pa.table({"x": [cell, None]}),))
     )
     first, gap = own_cells(table, np.arange(2), as_written=False)["x"]
     assert (first, pd.isna(gap)) == (read_as if typed else cell, True)
@@ -61,7 +61,7 @@ def logons():
         {party: np.array(nodes, np.int32) for party, nodes in parties.items()},
         (Relation("from", "to"), Relation("user", "from")),
         nodes=Table(pd.DataFrame({"name": ["Zoë", *[None] * 7]}), {"name": Role.PERSONAL}),
-        rows=Table(rows, {"id": Role.IDENTIFIER, "at": Role.DATE}, Written(cells)),
+        rows=Table(rows, {"id": Role.IDENTIFIER, "at": Role.DATE}, Written((cells,))),
         kinds=pd.Categorical(["user"] * 4 + ["host"] * 4, ["host", "user"]),
         name_column="name",
         row_id_column="id",

@@ -128,7 +128,11 @@ def test_unclear_ends_are_not_guessed_in_silence(read, pairs):
         read(table("sender=acct,channel=word,amount=money")[0])
     with pytest.raises(InputError, match="no two columns"):
         read(table("Date=date,Payee=name,Description=name,Amount=money")[0])
-    assert [*read(table("user=acct,product=shop,device=node")[0]).parties] == ["user", "product", "device"]
+    assert [*read(table("user=acct,product=shop,device_id=node")[0]).parties] == [
+        "user",
+        "product",
+        "device_id",
+    ]
     assert pairs(read("foo,bar,baz\n1,2,3\n", source="baz", target=0, two_kinds=False)) == ["3>1"]
     with pytest.raises(InputError, match=r"no column 'qux'\. Choose from: 'foo', 'bar'"):
         read("foo,bar\n1,2\n", source="qux")

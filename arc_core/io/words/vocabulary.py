@@ -63,8 +63,8 @@ CODES = (
     BANKS
     | PLACES
     | vocabulary("""code cd zip zipcode postcode postal mcc sic naics bin port type category
-    cat class status group cluster community currency ccy channel protocol proto relation interaction predicate
-    gender tower cell lac sport dport kind segment method mode version zone""")
+    cat class status group cluster community currency ccy channel protocol proto relation interaction
+    predicate gender tower cell lac sport dport kind segment method mode version zone""")
 )
 PROSE = vocabulary("""description desc memo note notes comment comments text body content bio summary
     narrative details remarks purpose title subject""")
