@@ -1,1 +1,1 @@
-"""Measuring detectors on labelled graphs."""
+"""Measuring detectors on labelled graphs, event tables and scenarios."""

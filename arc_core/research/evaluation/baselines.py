@@ -52,4 +52,15 @@ def rf_graph(graph: Graph) -> Scorer:
     return score
 
 
+def amount_and_rarity(graph: Graph) -> Scorer:
+    """A row's mean rank by the rarity of its pair and by its amount, if it has one. Marks are unused."""
+    ends = pd.DataFrame({"source": graph.sources, "target": graph.targets})
+    signals = {"rarity": -ends.groupby(["source", "target"])["source"].transform("size").to_numpy()}
+    if graph.amount_column is not None:
+        signals["amount"] = graph.rows.frame[graph.amount_column].abs().to_numpy()
+    scores = pd.DataFrame(signals, graph.row_ids).rank(pct=True).mean(axis=1)
+    return lambda normal, anomalous: scores
+
+
+ROW_BASELINES: dict[str, Callable[[Graph], Scorer]] = {"amount-and-rarity": amount_and_rarity}
 BASELINES: dict[str, Callable[[Graph], Scorer]] = {"degree-and-norm": degree_and_norm, "rf-graph": rf_graph}

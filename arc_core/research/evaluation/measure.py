@@ -46,7 +46,7 @@ def evaluate(
     """
     total, rows = len(labelled_paths(folder)), []
     for done, (name, graph, labels) in enumerate(labelled_graphs(folder)):
-        for method in methods:
+        for method in (method for method in methods if method in METHODS):
             progress(Step(f"Measuring {method} on {name}", done / total))
             if method in BASELINES:
                 score = BASELINES[method](graph)

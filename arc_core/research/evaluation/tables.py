@@ -29,3 +29,16 @@ def tables(figures: pd.DataFrame) -> dict[str, pd.DataFrame]:
             columns=None
         )
     return found
+
+
+def scenario_tables(figures: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """For each method, figures by scenarios."""
+    found = {}
+    for method, part in figures.groupby("method", sort=False):
+        values = part.pivot_table("value", "metric", "graph", sort=False).rename_axis(
+            index=None, columns=None
+        )
+        found[f"{DETECTORS[method]}: scenarios"] = values.map(lambda value: f"{round(value, 1):g}").where(
+            values.notna(), "-"
+        )
+    return found

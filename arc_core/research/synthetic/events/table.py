@@ -45,13 +45,13 @@ class EventTable:
         self.frame().to_csv(path, index=False, lineterminator="\n")
 
     def truth(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Every node with its role, label and scheme; and the planted rows, each with its scheme."""
+        """A scenario's truth.csv and truth_rows.csv: all nodes, and the planted rows, with their schemes."""
         nodes = pd.DataFrame({"role": self.role, "label": self.labels.astype(int), "scheme": ""})
         names = [f"{scheme.typology} {number}" for number, scheme in enumerate(self.schemes, 1)]
         for name, scheme in zip(names, self.schemes, strict=True):
             nodes.loc[scheme.nodes, "scheme"] = name
         rows = {
-            "row": [row for scheme in self.schemes for row in scheme.rows],
+            self.graph.row_id_column: [row for scheme in self.schemes for row in scheme.rows],
             "scheme": np.repeat(names, [len(scheme.rows) for scheme in self.schemes]),
         }
         return nodes.reset_index(), pd.DataFrame(rows)
