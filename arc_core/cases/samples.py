@@ -1,4 +1,4 @@
-"""The sample graphs. They and their labels are made by `arc_core.research.synthetic`."""
+"""The samples. They and their labels are made by `arc_core.research.synthetic`."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ class Sample:
     title: str
     story: str
     has_node_table: bool = False
+    has_row_labels: bool = False
 
     @property
     def edges(self) -> Path:
@@ -25,7 +26,39 @@ class Sample:
     def labels(self) -> Path:
         return self.edges.with_name("labels.csv")
 
+    @property
+    def row_labels(self) -> Path | None:
+        """The columns `row`, an id of the edge file, and `label`."""
+        return self.edges.with_name("row_labels.csv") if self.has_row_labels else None
 
+
+EVENT_SAMPLES: dict[str, Sample] = {
+    sample.name: sample
+    for sample in [
+        Sample(
+            "bank",
+            "Money laundering",
+            "Twelve weeks of payments among 841 named accounts. Behind salaries, rent and weddings lie a "
+            "cycle, a mule chain, a scatter-gather, structuring, a dormant account that wakes and a takeover.",
+            has_node_table=True,
+            has_row_labels=True,
+        ),
+        Sample(
+            "signups",
+            "Sign-up rings",
+            "1,829 new accounts, each with its device, card, e-mail, phone, address and IP. Households, "
+            "offices and a kiosk share these honestly. Five rings are each run by one person.",
+            has_row_labels=True,
+        ),
+        Sample(
+            "logons",
+            "Logons",
+            "Four weeks of logons among 407 users and hosts, with admins, backups and a scanner. An intruder "
+            "moves from host to host with stolen credentials, and another sprays passwords.",
+            has_row_labels=True,
+        ),
+    ]
+}
 GRAPH_SAMPLES: dict[str, Sample] = {
     sample.name: sample
     for sample in [
@@ -52,4 +85,4 @@ GRAPH_SAMPLES: dict[str, Sample] = {
         ),
     ]
 }
-SAMPLES: dict[str, Sample] = {**GRAPH_SAMPLES}
+SAMPLES: dict[str, Sample] = EVENT_SAMPLES | GRAPH_SAMPLES

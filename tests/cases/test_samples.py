@@ -4,7 +4,9 @@ import sys
 import pandas as pd
 import pytest
 
-from arc_core.cases.samples import SAMPLES
+from arc_core import read_graph
+from arc_core.cases.samples import EVENT_SAMPLES, SAMPLES
+from arc_core.research.synthetic.event_samples import generate_event_sample
 from arc_core.resources import shipped
 
 
@@ -19,11 +21,35 @@ def test_the_shipped_files_are_what_the_generator_writes(tmp_path):
 
 @pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
 def test_a_sample_names_its_files_and_its_story_counts_right(sample):
-    assert {sample.edges, sample.nodes, sample.labels} - {None} == set(sample.edges.parent.glob("*.csv"))
+    files = {sample.edges, sample.nodes, sample.labels, sample.row_labels} - {None}
+    assert files == set(sample.edges.parent.glob("*.csv"))
     edges, labels = pd.read_csv(sample.edges), pd.read_csv(sample.labels)
-    assert set(labels["node"]) <= set(edges.iloc[:, :2].to_numpy().ravel())
+    assert set(labels["node"]) <= set(edges.to_numpy().ravel())
     assert set(labels["label"]) == {0, 1}
-    assert f"{len(labels)} " in sample.story
+    assert f"{len(labels):,} " in sample.story
+
+
+@pytest.mark.parametrize("name", EVENT_SAMPLES)
+def test_a_sample_of_events_is_read_as_it_was_generated(name):
+    sample, made = EVENT_SAMPLES[name], generate_event_sample(name)
+    graph, truth = read_graph(sample.edges, sample.nodes), made.graph
+    assert graph.row_ids.tolist() == truth.row_ids.tolist()
+    assert pd.read_csv(sample.row_labels, index_col="row")["label"].to_dict() == made.row_labels.to_dict()
+    assert (graph.time_column, graph.directed) == ("time", True)
+    read, meant = ({frozenset(g.rows_naming([node])) for node in range(g.num_nodes)} for g in (graph, truth))
+    assert read == meant
+
+
+def test_the_banks_accounts_have_distinct_names():
+    bank = EVENT_SAMPLES["bank"]
+    graph = read_graph(bank.edges, bank.nodes)
+    assert (graph.name_column, graph.amount_column) == ("name", "amount")
+    assert pd.read_csv(bank.nodes)["name"].is_unique
+
+
+def test_the_samples_of_events_are_small():
+    files = [path for sample in EVENT_SAMPLES.values() for path in sample.edges.parent.iterdir()]
+    assert sum(path.stat().st_size for path in files) < 1_500_000
 
 
 def test_listing_the_samples_does_not_load_torch():

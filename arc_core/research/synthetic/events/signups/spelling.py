@@ -14,10 +14,10 @@ PLACEHOLDERS = {"email": "none", "phone": "0000000000", "address": "N/A"}
 def spell(kind: str, numbers: np.ndarray) -> pd.Series | None:
     """A distinct e-mail address, phone number, street address or IP address for each distinct number."""
     if kind == "email":
-        colour, bird, host, rest = _words(numbers, COLOURS, BIRDS, "com org net")
+        colour, bird, host, rest = words(numbers, COLOURS, BIRDS, "com org net")
         return colour + "." + bird + _text(rest + 1) + "@example." + host
     if kind == "address":
-        tree, way, town, rest = _words(numbers, TREES, " ".join(WAYS), TOWNS)
+        tree, way, town, rest = words(numbers, TREES, " ".join(WAYS), TOWNS)
         return _text(rest + 1) + " " + tree + " " + way + ", " + town
     if kind == "phone":
         return "+1 " + _text(201 + numbers % 780) + " 555 " + _text(100 + numbers // 780).str.zfill(4)
@@ -52,10 +52,10 @@ def _text(numbers: np.ndarray) -> pd.Series:
     return pd.Series(numbers, dtype="int64[pyarrow]").astype(str)
 
 
-def _words(numbers: np.ndarray, *lists: str) -> list:
+def words(numbers: np.ndarray, *lists: str) -> list:
     """The numbers' lowest digits as a word of each list, and then what is left of them."""
-    words = []
+    found = []
     for choices in map(str.split, lists):
         numbers, digits = np.divmod(numbers, len(choices))
-        words.append(pd.Series(pd.array(choices, dtype=str).take(digits)))
-    return [*words, numbers]
+        found.append(pd.Series(pd.array(choices, dtype=str).take(digits)))
+    return [*found, numbers]
