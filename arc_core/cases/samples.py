@@ -38,8 +38,8 @@ EVENT_SAMPLES: dict[str, Sample] = {
         Sample(
             "bank",
             "Money laundering",
-            "Twelve weeks of payments among 841 named accounts. Behind salaries, rent and weddings lie a "
-            "cycle, a mule chain, a scatter-gather, structuring, a dormant account that wakes and a takeover.",
+            "Twelve weeks of payments among 841 named accounts. Amid salaries, rent and weddings lie a "
+            "cycle, a mule chain, a scatter-gather, structuring, a dormant account and a takeover.",
             has_node_table=True,
             has_row_labels=True,
         ),

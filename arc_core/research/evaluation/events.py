@@ -31,9 +31,10 @@ def read_event_table(folder: Path, **overrides: Any) -> tuple[Graph, pd.Series]:
     """The graph of events.csv, with each row's position from 0 as its id, and the labels by that id."""
     truth = read_truth(csv_named(folder, "truth"), "row", "label")
     events = pd.read_csv(csv_named(folder, "events"), dtype=str, keep_default_na=False)
+    overrides["row_id"] = ROW_ID
     with TemporaryDirectory() as scratch:
         events.to_csv(numbered := Path(scratch) / f"{folder.name}.csv", index_label=ROW_ID)
-        graph = read_graph(numbered, **overrides | {"row_id": ROW_ID})
+        graph = read_graph(numbered, **overrides)
     graph.row_positions(truth["row"])  # refuses a label for a row that is not there
     return graph, truth.set_index("row")["label"]
 

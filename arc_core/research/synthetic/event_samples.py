@@ -8,7 +8,7 @@ import pandas as pd
 from arc_core.research.synthetic.events import EVENT_FAMILIES, EventTable
 from arc_core.research.synthetic.events.signups.spelling import BIRDS, COLOURS, TREES, words
 
-_FIRST_QUARTER = {"first_week": 53, "rounds": 1, "night": 0.1}
+_FIRST_QUARTER: dict[str, Any] = {"first_week": 53, "rounds": 1, "night": 0.1}
 # The seeds give schemes long enough to be worth tracing.
 RECIPES: dict[str, dict[str, Any]] = {
     "bank": {
