@@ -5,8 +5,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from arc_core.cli.flags import add_detector_flags, detector_settings
+from arc_core.cli.output import check_output, save_table
 from arc_core.cli.progress_bar import progress_bar
 from arc_core.errors import InputError
+from arc_core.io import ReadOptions
 from arc_core.research.evaluation import events, protocol, scenarios
 from arc_core.research.evaluation.baselines import ROW_BASELINES
 from arc_core.research.evaluation.folder import Readings
@@ -37,6 +39,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace) -> None:
+    check_output(flags.output, _inputs(flags))
     folder, methods, settings, lay_out = flags.folder, flags.method, detector_settings(flags), tables
     seeds = None if flags.draws is None else range(flags.draws)
     readings = _readings(flags.readings, folder) if flags.readings else None
@@ -60,14 +63,25 @@ def run(flags: Namespace) -> None:
     for title, table in lay_out(figures).items():
         print(f"{title}\n{table.to_string()}\n")
     if flags.output:
-        figures.to_csv(flags.output, index=False)
+        save_table(flags.output, figures, "Figures")
+
+
+def _inputs(flags: Namespace) -> list[Path]:
+    """The readings, and the files beside a truth or labels; an earlier output elsewhere may be replaced."""
+    labelled = [path.parent for stem in ("truth", "labels") for path in flags.folder.rglob(f"{stem}.csv*")]
+    return [*filter(None, [flags.readings]), *(path for folder in labelled for path in folder.iterdir())]
 
 
 def _readings(path: Path, folder: Path) -> Readings:
     try:
         readings = {name: dict(overrides) for name, overrides in json.loads(path.read_bytes()).items()}
+        for overrides in readings.values():
+            ReadOptions(**overrides)
     except (ValueError, TypeError, AttributeError) as error:
-        raise InputError(f'{path} is not JSON like {{"subfolder": {{"source": "payer"}}}}.') from error
+        example = '{"subfolder": {"source": "payer"}}'
+        raise InputError(
+            f"{path} is not JSON like {example}, with the reader's overrides: {error}"
+        ) from error
     if not any((folder / name).is_dir() or name == folder.resolve().name for name in readings):
         raise InputError(f"{path} names no subfolder of {folder}. Use their names as its keys.")
     return readings

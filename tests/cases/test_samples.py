@@ -6,7 +6,8 @@ import pytest
 
 from arc_core import read_graph
 from arc_core.cases.samples import EVENT_SAMPLES, SAMPLES
-from arc_core.research.synthetic.event_samples import generate_event_sample
+from arc_core.graph import Role
+from arc_core.research.synthetic.event_samples import HEADERS, generate_event_sample
 from arc_core.resources import shipped
 
 
@@ -14,6 +15,7 @@ def contents(folder):
     return {path.relative_to(folder): path.read_text().splitlines() for path in folder.rglob("*.csv")}
 
 
+@pytest.mark.slow
 def test_the_shipped_files_are_what_the_generator_writes(tmp_path):
     subprocess.run([sys.executable, "-m", "arc_core.research.synthetic", tmp_path], check=True)
     assert contents(tmp_path) == contents(shipped("sample_graphs"))
@@ -33,11 +35,14 @@ def test_a_sample_names_its_files_and_its_story_counts_right(sample):
 def test_a_sample_of_events_is_read_as_it_was_generated(name):
     sample, made = EVENT_SAMPLES[name], generate_event_sample(name)
     graph, truth = read_graph(sample.edges, sample.nodes), made.graph
-    assert graph.row_ids.tolist() == truth.row_ids.tolist()
-    assert pd.read_csv(sample.row_labels, index_col="row")["label"].to_dict() == made.row_labels.to_dict()
+    row_labels = pd.read_csv(sample.row_labels, index_col="row")["label"]
+    assert row_labels[graph.row_ids].tolist() == made.row_labels.tolist()
+    assert not graph.rows.columns(Role.LABEL) and not graph.nodes.columns(Role.LABEL)
     assert (graph.time_column, graph.directed) == ("time", True)
-    read, meant = ({frozenset(g.rows_naming([node])) for node in range(g.num_nodes)} for g in (graph, truth))
-    assert read == meant
+    assert len(graph.parties) == len(truth.parties)
+    for party, meant in truth.parties.items():
+        read = graph.parties[HEADERS.get(party, party)]
+        assert pd.factorize(read)[0].tolist() == pd.factorize(meant)[0].tolist()
 
 
 def test_the_banks_accounts_have_distinct_names():

@@ -55,6 +55,7 @@ RECIPES: dict[str, dict[str, Any]] = {
         "outcome": True,
     },
 }
+HEADERS = {"source": "source_host", "destination": "destination_host", "outcome": "status"}
 # What a business is called. Other accounts are personal, so a name tells of no scheme.
 TRADES = {
     "shop": "Store",
@@ -81,10 +82,13 @@ def event_sample_files(name: str) -> dict[str, pd.DataFrame]:
     table = generate_event_sample(name)
     graph = table.graph
     labels = table.labels if graph.kinds is None else table.labels[~graph.kinds.isin(graph.identifier_kinds)]
+    edges, row_labels = table.frame().rename(columns=HEADERS), table.row_labels.astype(int)
+    if name == "signups":  # one row an account, so that the account names the row
+        edges, row_labels = edges.drop(columns=graph.row_id_column), row_labels.set_axis(edges["account"])
     files = {
-        "edges": table.frame(),
+        "edges": edges,
         "labels": labels.astype(int).sort_index().reset_index(),
-        "row_labels": table.row_labels.astype(int).reset_index(),
+        "row_labels": row_labels.rename_axis("row").reset_index(),
     }
     return files | {"nodes": _accounts(table.role.sort_index())} if name == "bank" else files
 

@@ -72,6 +72,7 @@ def test_readings_reach_the_reader(folder, capsys):
     ("readings", "flags", "message"),
     [
         ("[1]", [], "is not JSON like"),
+        ('{"north": {"sauce": "payer"}}', [], "sauce"),
         ('{"west": {}}', [], "names no subfolder"),
         ('{"north": {}}', ["--marks", "review"], "Nothing could be"),
     ],
@@ -94,3 +95,9 @@ def test_a_bad_truth_is_refused(folder, truth, message):
     (folder / "north" / "truth.csv").write_text(truth)
     with pytest.raises(InputError, match=message):
         events.read_event_table(folder / "north")
+
+
+def test_the_output_never_replaces_the_data(folder, capsys):
+    before = (truth := folder / "north" / "truth.csv.gz").read_bytes()
+    assert main(["evaluate", str(folder), "--method", BASELINE, "-o", str(truth)]) != 0
+    assert "one of the input files" in capsys.readouterr().err and truth.read_bytes() == before
