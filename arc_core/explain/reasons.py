@@ -22,6 +22,7 @@ _IN_COMBINATION = {
     "affinity": "how little its columns resemble those of the nodes around it",
     "attributes": "the combination of its own columns",
     "company": "the activity of the nodes around it",
+    "episodes": "several small things about one of its rows",
     "residual": "how it differs from its neighbours",
     "structure": "the pattern of its links",
     "verdicts": "what it has in common with the nodes marked anomalous",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -26,27 +25,6 @@ def own_cells(table: Table, positions: np.ndarray, as_written: bool) -> pd.DataF
         if pd.api.types.is_string_dtype(cells[name]) and _says_the_same(typed, cells[name]):
             cells[name] = typed.where(cells[name].notna())
     return cells
-
-
-def beside(ours: pd.DataFrame, cells: pd.DataFrame, ids: Iterable[str]) -> pd.DataFrame:
-    """Our columns, then the analyst's. One that only repeats our column of `ids` of its name is left out."""
-    repeats = [
-        name for name in ids if name in cells and ((cells[name] == ours[name]) | cells[name].isna()).all()
-    ]
-    cells = cells.drop(columns=repeats)
-    return pd.concat([ours, cells.set_axis(free_names(cells.columns, ours.columns), axis=1)], axis=1)
-
-
-def free_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:
-    """The analyst's column names, with " (original)" after any that one of ours has taken."""
-    names, ours = list(names), set(taken)
-    used = ours | set(names)
-    for place, name in enumerate(names):
-        if name in ours:
-            while names[place] in used:
-                names[place] += " (original)"
-            used.add(names[place])
-    return names
 
 
 def _says_the_same(typed: pd.Series, cells: pd.Series) -> bool:

@@ -13,10 +13,10 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 
-from arc_core.export.cells import beside, free_names
 from arc_core.export.handover import Handover
 from arc_core.export.xml_text import xml_text
 from arc_core.graph import NOBODY
+from arc_core.graph.cells import beside, free_names
 from arc_core.investigate.names import display_names
 
 GEPHI_NAMES = ("id", "label", "Id", "Label")  # Gephi would take such a column for the node's name

@@ -13,10 +13,11 @@ import pandas as pd
 from arc_core.cases import Snapshot
 from arc_core.cases.basis import Basis
 from arc_core.cases.flags import cut_in_words
-from arc_core.export.cells import beside, free_names, own_cells
+from arc_core.export.cells import own_cells
 from arc_core.export.record import Record, record_of
 from arc_core.export.scope import Scope
 from arc_core.graph import NOBODY, Graph, Role
+from arc_core.graph.cells import beside, free_names
 from arc_core.investigate.groups import connected_groups, group_numbers
 
 if TYPE_CHECKING:

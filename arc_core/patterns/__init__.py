@@ -1,0 +1,1 @@
+"""Schemes in event rows. Each typology is one module, which finds its matches and their evidence."""
