@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from arc_core.detectors.base import Detector
+from arc_core.detectors.config import Config
 from arc_core.detectors.marks import Marks
 from arc_core.detectors.profile import Profile
 from arc_core.detectors.result import Result
@@ -39,7 +40,17 @@ class ARC(Detector):
             if len(context.by_kind) > 1:  # each kind has its own scale
                 drift[kind.nodes] /= max(np.mean(drift[kind.nodes][kind.active]), 1e-12)
         peers, views = profile.features.peers(self.peers), {"residual": profile.residual}
-        return Result("ARC", profile, marks, context, peers, views, {"residual": drift}, drift)
+        return Result(
+            "ARC",
+            profile,
+            marks,
+            context,
+            peers,
+            views,
+            {"residual": drift},
+            drift,
+            self._rows(marks, Config()),
+        )
 
 
 def _restrain_idle(drift: np.ndarray, kind: Kind) -> None:

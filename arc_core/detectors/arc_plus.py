@@ -10,6 +10,7 @@ from torch import Tensor
 from arc_core.detectors.base import Detector
 from arc_core.detectors.config import Config
 from arc_core.detectors.ensemble import Ensemble, Fused
+from arc_core.detectors.events import Events
 from arc_core.detectors.learner import Learner
 from arc_core.detectors.marks import Marks, thinned
 from arc_core.detectors.node_learners import node_learners
@@ -54,28 +55,42 @@ class ARCPlus(Detector):
     def _prepare(self, profile: Profile, progress: Progress) -> None:
         progress(Step("Measuring the structure", 0))
         _ = profile.features.structure
-        progress(Step("Summing up each node's activity", 0.2))
+        progress(Step("Summing up each node's activity", 0.1))
         _ = profile.features.activity
-        progress(Step("Aligning features", 0.4))
+        progress(Step("Aligning features", 0.25))
         _ = profile.alignment
-        progress(Step("Comparing nodes with their neighbours", 0.6))
+        progress(Step("Comparing nodes with their neighbours", 0.35))
         _ = profile.residual
-        progress(Step("Building the other views", 0.8))
+        progress(Step("Building the other views", 0.45))
         profile.derived(Ensemble, self.config, self.peers)
+        if (events := profile.derived(Events, self.config.events, self.peers)).episodic:
+            progress(Step("Looking for patterns in the rows", 0.6))
+            _ = events.schemes.members
+            progress(Step("Comparing rows with their parties' histories", 0.85))
+            _ = events.oddest
 
     def _score(self, marks: Marks, progress: Progress) -> Result:
-        ensemble = self.ensemble
+        ensemble, rows, config = self.ensemble, self._rows(marks, self.config), self.config.events
         context = normal_context(marks, lambda: ensemble.suggested, ensemble.kinds)
-        scores, evidence, _ = fused = ensemble.score(context)
+        scores, evidence, tails = ensemble.score(context)
+        episodes = torch.zeros_like(scores)
+        if rows.events.episodic or len(marks.anomalous_rows):
+            episodes, oddest = (
+                scores.new_tensor(each) for each in (rows.scored.episodes, rows.scored.oddest)
+            )
+            evidence["episodes"] = config.episode_weight * episodes + config.odd_row_weight * oddest
+            scores = scores + evidence["episodes"]
         if len(marks.anomalous):
-            scores, learnt = self._learn(marks, fused)
-            kept = scores * (1 - learnt).clamp(min=0) / fused.scores
-            evidence = {source: part * kept for source, part in evidence.items()} | {
-                "verdicts": scores * learnt
-            }
+            learnt, share = self._learn(marks, Fused(scores, evidence, tails))
+            # Marks on one scheme must not bury another.
+            kept = (learnt * (1 - share).clamp(min=0)).maximum(config.episode_weight * episodes)
+            evidence = {source: part * kept / scores for source, part in evidence.items()}
+            scores = learnt.maximum(kept)
+            evidence["verdicts"] = scores - kept
         parts = {source: part.cpu().numpy() for source, part in evidence.items()}
         values, peers = scores.cpu().numpy().astype(float), self.profile.features.peers(self.peers)
-        return Result("ARC+", self.profile, marks, context, peers, ensemble.views, parts, values)
+        cut = config.node_cut if rows.events.episodic else None
+        return Result("ARC+", self.profile, marks, context, peers, ensemble.views, parts, values, rows, cut)
 
     def _learn(self, marks: Marks, fused: Fused) -> tuple[Tensor, Tensor]:
         """Scores that take the anomalous marks into account, and the share of each that is due to them."""

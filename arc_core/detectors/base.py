@@ -10,9 +10,13 @@ from typing import Self
 
 import torch
 
+from arc_core.detectors.config import Config
+from arc_core.detectors.events import Events
 from arc_core.detectors.marks import Ids, Marks
 from arc_core.detectors.profile import Profile
 from arc_core.detectors.result import Result
+from arc_core.detectors.row_result import RowResult
+from arc_core.detectors.rows import RowScores
 from arc_core.devices import choose_device, reporting_full_memory
 from arc_core.errors import InputError, WorkbenchError
 from arc_core.features import FEATURE_VERSION
@@ -90,22 +94,35 @@ class Detector(ABC):
         return self
 
     def score(
-        self, normal: Ids | None = (), anomalous: Ids | None = (), progress: Progress = silent
+        self,
+        normal: Ids | None = (),
+        anomalous: Ids | None = (),
+        progress: Progress = silent,
+        *,
+        normal_rows: Ids | None = (),
+        anomalous_rows: Ids | None = (),
     ) -> Result:
-        """Score every node. Earlier calls have no effect.
+        """Score every node and every event row. Earlier calls have no effect.
 
         Args:
             normal: Ids of nodes known to be normal. For a kind that has none, suggested nodes stand in.
             anomalous: Ids of nodes known to be anomalous.
             progress: As in `fit`.
+            normal_rows: Ids of event rows known to be normal, as in `graph.row_ids`.
+            anomalous_rows: Ids of event rows known to be anomalous.
         """
-        marks = Marks.on(self.profile.graph, normal, anomalous)
+        marks = Marks.on(self.profile.graph, normal, anomalous, normal_rows, anomalous_rows)
         log.debug("Scoring with %d normal and %d anomalous marks", len(marks.normal), len(marks.anomalous))
         progress(Step("Scoring", 0))
         with reporting_full_memory():
             result = self._score(marks, progress)
         progress(Step("Scored", 1))
         return result
+
+    def _rows(self, marks: Marks, config: Config) -> RowResult:
+        """Nothing about the rows is worked out until it is asked for."""
+        events = self.profile.derived(Events, config.events, self.peers)
+        return RowResult(RowScores(events, marks, config.learner, self.seed))
 
     @abstractmethod
     def _prepare(self, profile: Profile, progress: Progress) -> None:

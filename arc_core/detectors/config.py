@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from arc_core.patterns.config import PatternConfig
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,20 @@ class LearnerConfig:
     leaf_smoothing: float = 0.03  # of a class's weight, added to every leaf
     tree_share: float = 0.5  # of the score, given many anomalous marks
     tree_half_marks: float = 5  # with this many, half of that
+
+
+@dataclass(frozen=True)
+class EventConfig:
+    """How rows, patterns and marks add up. All are in nats, and were chosen on generated tables."""
+
+    pattern_weight: float = 1  # of a scheme's strength, in the scores of its rows
+    row_cut: float = 14  # above the median row
+    episode_weight: float = 1.4  # of a scheme's strength, in ARC+'s scores of its nodes
+    odd_row_weight: float = 0.3  # of a node's oddest row, less what its number of rows explains
+    node_cut: float = 10  # ARC+'s automatic cut where there are episodes
+    confirmed: float = 10  # what an anomalous mark adds to its scheme, and a marked row to its source
+    most_learnt: int = 1_000_000  # rows that anomalous marks on rows score anew
+    patterns: PatternConfig = field(default_factory=PatternConfig)
 
 
 @dataclass(frozen=True)
@@ -70,3 +86,4 @@ class Config:
 
     term_components: int = 24  # leading components of the wide terms that anomalous marks learn from
     learner: LearnerConfig = LearnerConfig()
+    events: EventConfig = EventConfig()

@@ -18,19 +18,33 @@ MAX_EXAMPLES = 1000  # of a class and kind; the work grows with their square
 
 @dataclass(frozen=True, eq=False)
 class Marks:
-    """Positions of the marked nodes, each once, in the order given."""
+    """Positions of the marked nodes and numbers of the marked rows, each once, in the order given."""
 
     normal: np.ndarray
     anomalous: np.ndarray
+    normal_rows: np.ndarray
+    anomalous_rows: np.ndarray
 
     @classmethod
-    def on(cls, graph: Graph, normal: Ids | None, anomalous: Ids | None) -> Marks:
-        marks = cls(*(pd.unique(graph.positions(() if ids is None else ids)) for ids in (normal, anomalous)))
-        if len(both := np.intersect1d(marks.normal, marks.anomalous)):
-            raise InputError(
-                f"Node {graph.ids[both[0]]!r} is marked both normal and anomalous. Keep one of the two marks."
-            )
-        return marks
+    def on(
+        cls,
+        graph: Graph,
+        normal: Ids | None = None,
+        anomalous: Ids | None = None,
+        normal_rows: Ids | None = None,
+        anomalous_rows: Ids | None = None,
+    ) -> Marks:
+        nodes = [pd.unique(graph.positions(() if ids is None else ids)) for ids in (normal, anomalous)]
+        rows = [
+            pd.unique(graph.row_positions(() if ids is None else ids))
+            for ids in (normal_rows, anomalous_rows)
+        ]
+        twice = "is marked both normal and anomalous. Keep one of the two marks."
+        if len(both := np.intersect1d(nodes[0], nodes[1])):
+            raise InputError(f"Node {graph.ids[both[0]]!r} {twice}")
+        if len(both := np.intersect1d(rows[0], rows[1])):
+            raise InputError(f"Row {graph.row_ids[both[0]]!r} {twice}")
+        return cls(*nodes, *rows)
 
 
 def thinned(marked: np.ndarray) -> np.ndarray:

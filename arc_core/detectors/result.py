@@ -11,9 +11,12 @@ import pandas as pd
 from arc_core.detectors.cut import descending, outlier_cut, select
 from arc_core.detectors.marks import Ids, Marks
 from arc_core.detectors.profile import Profile
+from arc_core.detectors.row_reasons import RowExplanation, explain_rows, row_table, with_episodes
+from arc_core.detectors.row_result import RowResult
 from arc_core.detectors.view import Context, View
 from arc_core.errors import InputError
 from arc_core.explain.grounds import Explanation, Grounds
+from arc_core.explain.patterns import Pattern
 from arc_core.explain.reasons import explain_nodes
 from arc_core.features import Peers
 from arc_core.graph import Graph
@@ -31,6 +34,8 @@ class Result:
     views: dict[str, View]  # those that have attention; the first is the default
     evidence: dict[str, np.ndarray]  # each source's part in each node's score
     values: np.ndarray
+    rows: RowResult
+    fixed_cut: float | None = None  # where the scores weigh evidence, the level that is enough
     provisional: tuple[str, ...] = ()  # nodes that stood in for anomalous marks; never the analyst's own
 
     @property
@@ -86,14 +91,18 @@ class Result:
     def doubtful(self) -> list[str]:
         """Normal marks that look anomalous beside the other normal examples."""
         percentiles = self.percentiles.iloc[self.marks.normal]
-        return percentiles.index[percentiles >= DOUBTFUL_PERCENTILE].tolist()
+        strong = self.values[self.marks.normal] > (self.fixed_cut or np.inf)
+        return percentiles.index[strong | (percentiles >= DOUBTFUL_PERCENTILE)].tolist()
 
     @cached_property
     def cut(self) -> float:
         """The score above which `flagged()` flags a node when it is given no other rule."""
+        if self.fixed_cut is not None:
+            return self.fixed_cut
         kinds, identifiers = self.examples.by_kind, self.graph.identifier_kinds
         acting = [kind for kind in kinds if kind.name not in identifiers] or kinds
-        return outlier_cut(np.concatenate([self.values[kind.nodes][kind.active] for kind in acting]))
+        scores = np.concatenate([self.values[kind.nodes][kind.active] for kind in acting])
+        return outlier_cut(scores)
 
     def table(self, positions: np.ndarray | None = None) -> pd.DataFrame:
         """Node, score, rank and percentile of these positions; by default of all, most anomalous first."""
@@ -152,13 +161,44 @@ class Result:
             self.marks.anomalous,
             self.evidence,
         )
-        return explain_nodes(grounds, self.graph.positions(nodes), limit)
+        positions = self.graph.positions(nodes)
+        found = explain_nodes(grounds, positions, limit)
+        if "episodes" not in self.evidence:
+            return found
+        return [
+            with_episodes(self.rows, *each, limit) for each in zip(found, positions.tolist(), strict=True)
+        ]
 
     def reasons(self, nodes: Ids, limit: int = 3) -> pd.Series:
         """The top `limit` reasons of each of the `nodes`, as one line of text."""
         found = self.explanations(nodes, limit)
         ids = pd.Index([each.node for each in found], dtype=str)
         return pd.Series([str(each) for each in found], ids, dtype=str, name="reasons")
+
+    @cached_property
+    def row_scores(self) -> pd.Series:
+        """By row id, in the file's order. Higher is more anomalous."""
+        return pd.Series(self.rows.values, self.graph.row_ids, name="score")
+
+    def flagged_rows(
+        self, top: int | None = None, share: float | None = None, above: float | None = None
+    ) -> pd.DataFrame:
+        """As `flagged`, for event rows: by row id, with their reasons and the file's own cells."""
+        return row_table(self.rows, self.rows.flagged(self.marks, top, share, above))
+
+    def explain_row(self, row: object) -> RowExplanation:
+        """Each signal's share of the score of the `row` with this id, and the reasons, strongest first."""
+        return explain_rows(self.rows, self.graph.row_positions([row]))[0]
+
+    @property
+    def patterns(self) -> list[Pattern]:
+        """The schemes among the rows, the strongest first."""
+        return self.rows.patterns
+
+    @property
+    def caveats(self) -> list[str]:
+        """A sentence for each place where the search for patterns, or their list, was cut short."""
+        return self.rows.caveats
 
     def attention(self, nodes: Ids, view: str | None = None) -> pd.DataFrame:
         """The `nodes` by the normal examples, in one of the `views` (by default the first).

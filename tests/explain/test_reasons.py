@@ -55,14 +55,14 @@ ODDITIES = {
     "credit_score": lambda graph, node, rng: with_cell(graph, node, "credit_score", 150),
     "region is offshore": lambda graph, node, rng: with_cell(graph, node, "region", "offshore"),
     r"amount \(outgoing\)": large_payments,
-    "rows in bursts of time": burst,
+    "rows in bursts of time|^burst$|fan-out": burst,
     "nodes it receives from": lambda graph, node, rng: with_rows(
         graph, [(other, node) for other in others(graph, node, 150, rng)], rng
     ),
     "nodes it sends to": lambda graph, node, rng: with_rows(
         graph, [(node, other) for other in others(graph, node, 150, rng)], rng
     ),
-    "triangles|contacts it shares|linked to each other": lambda graph, node, rng: with_rows(
+    "dense block|triangles|contacts it shares|linked to each other": lambda graph, node, rng: with_rows(
         graph,
         combinations([node, *others(graph, node, 19, rng)], 2),
         rng,
