@@ -61,6 +61,7 @@ class GraphView extends Panel {
   }
 
   load({ name, scene, guests, directed, marking }) {
+    if (this.scene) this.moved();
     this.scene = { name, directed, own: scene, links: unpack(Uint32Array, scene.links) };
     this.seat(guests);
     const kept = marking && JSON.parse(sessionStorage.getItem("arc-camera"));
@@ -86,7 +87,7 @@ class GraphView extends Panel {
       for (const node of drawn) this.status[node] = (this.status[node] & kept) | Math.max(0, VERDICTS.indexOf(verdict));
     }
     this.palette = readPalette(this.root);
-    this.root.toggleAttribute("data-unsaved", pending.length > 0);
+    this.showUnsaved();
     this.root.querySelector(".legend").replaceChildren(...legendItems(this));
     if (this.notice?.sequence !== outbox.sequence) this.notice = null;
     this.root.querySelector(".remark").textContent = this.notice?.text ?? this.data.remark;
@@ -154,6 +155,7 @@ class GraphView extends Panel {
   approach(node, closeness = 24) {
     const [x, y] = this.scene.points.subarray(2 * node);
     this.look({ x, y, scale: Math.max(this.camera.scale, closeness) });
+    this.moved();
   }
 
   point(node) {
@@ -181,18 +183,25 @@ class GraphView extends Panel {
     this.send(action, { item: { nodes: nodes.map((node) => this.scene.ids[node]) }, pointing: true, ...fields });
   }
 
-  click(node, onlyInspect) {
+  // Whether the picture has moved by itself since just before the gesture began. If so, it marks nothing.
+  slipped(began) {
+    if (began < this.readyAt) this.tell("Nothing was marked: the picture had just moved.");
+    return began < this.readyAt;
+  }
+
+  click(node, onlyInspect, began) {
     if (node === null) return;
     const [marking, status] = [!onlyInspect && this.tool !== "inspect", this.status[node]];
     if (!marking || status & GROUPED) this.act("select", [node]);
-    else this.act("mark", [node], { verdict: VERDICTS[status & VERDICT] === this.tool ? "" : this.tool });
+    else if (!this.slipped(began)) this.act("mark", [node], { verdict: VERDICTS[status & VERDICT] === this.tool ? "" : this.tool });
     if (marking && status & GROUPED) this.tell("You are judging its group, so the click only shows this node.");
     this.hover(node);
   }
 
   // A lasso leaves other verdicts alone, and calls no suspect normal. Around nodes that all have its mark, it
   // takes that off.
-  markInside(lasso) {
+  markInside(lasso, began) {
+    if (this.slipped(began)) return;
     const [pen, mark] = [new OffscreenCanvas(1, 1).getContext("2d"), VERDICTS.indexOf(this.tool)];
     const inside = [...this.scene.ids.keys()].filter((node) => pen.isPointInPath(lasso, ...this.point(node)));
     const having = (verdict) => inside.filter((node) => (this.status[node] & (VERDICT | FAINT)) === verdict);

@@ -12,7 +12,7 @@ function listen(view) {
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
     const lasso = view.tool !== "inspect" && (event.shiftKey || pressed(lassoButton));
-    drag = { start: at(event), last: at(event), lasso, moved: false };
+    drag = { start: at(event), last: at(event), lasso, moved: false, began: event.timeStamp };
   };
   canvas.onpointermove = (event) => {
     const [x, y] = at(event);
@@ -29,8 +29,8 @@ function listen(view) {
     drag.last = [x, y];
   };
   canvas.onpointerup = (event) => {
-    if (view.lasso) view.markInside(view.lasso);
-    else if (drag && !drag.moved) view.click(view.nodeAt(...at(event)), event.button !== 0 || event.ctrlKey);
+    if (view.lasso) view.markInside(view.lasso, drag.began);
+    else if (drag && !drag.moved) view.click(view.nodeAt(...at(event)), event.button !== 0 || event.ctrlKey, drag.began);
     canvas.onpointercancel();
   };
   canvas.onpointercancel = () => {

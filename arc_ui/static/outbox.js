@@ -1,4 +1,5 @@
 const LEFT_BEHIND = "arc-unsaved"; // starts the keys in localStorage of what a closed page had not saved
+const GLANCE = 250; // ms for which a thing must have been in its place before it can be judged
 
 // The tab's one way to Python. Streamlit drops events that arrive during a slow rerun, but keeps state. So the
 // state is every action that Python has not yet acknowledged, each with a sequence number.
@@ -79,6 +80,7 @@ const outbox = (window.arcOutbox ??= new Outbox());
 // action that it sends says which case and data that was.
 class Panel {
   receipt = { ...outbox.receipt };
+  readyAt = 0; // a verdict given before this time was meant for what was there earlier
 
   constructor(root) {
     this.root = root;
@@ -97,6 +99,25 @@ class Panel {
 
   send(action, fields = {}) {
     outbox.send({ action, ...this.basis, ...fields });
+  }
+
+  // Something else is now in the place that the analyst may be aiming at. The time runs from when it is painted.
+  moved(glance = GLANCE) {
+    this.readyAt = Infinity;
+    this.showUnsaved();
+    cancelAnimationFrame(this.painting);
+    this.painting = requestAnimationFrame(() => {
+      this.readyAt = Math.min(this.readyAt, performance.now() + glance);
+      setTimeout(() => this.ready(), glance + 2);
+    });
+  }
+
+  showUnsaved() {
+    this.root.toggleAttribute("data-unsaved", this.pending.length > 0 || performance.now() < this.readyAt);
+  }
+
+  ready() {
+    this.showUnsaved();
   }
 
   refresh() {} // the pending actions have changed

@@ -14,7 +14,7 @@ class Ranking extends Panel {
   constructor(root) {
     super(root);
     const list = (this.list = root.querySelector("ol"));
-    list.onpointerdown = () => (this.pressed = true);
+    list.onpointerdown = (event) => Object.assign(this, { pressed: true, early: event.timeStamp < this.readyAt });
     list.onpointerup = list.onpointerleave = () => {
       if (this.pressed) setTimeout(() => this.refresh());
       this.pressed = false;
@@ -32,12 +32,13 @@ class Ranking extends Panel {
 
   refresh() {
     const { list, pending, data } = this;
-    this.root.toggleAttribute("data-unsaved", pending.length > 0);
+    this.showUnsaved();
     // Replacing a row between press and release would swallow the click.
     if (this.pressed) return;
     const picks = pending.filter(({ action }) => ["select", "choose", "mark"].includes(action));
     const selected = picks.at(-1)?.item.nodes[0] ?? data.selected;
     const lines = data.rows.map((row) => this.line(row, pending, selected));
+    const before = this.places();
     const focus = list.getRootNode().activeElement;
     const [node, place] = focus ? [focus.parentNode.dataset.node, [...focus.parentNode.children].indexOf(focus)] : [];
     list.replaceChildren(...(lines.length ? lines : [element("p", "", data.empty)]));
@@ -47,6 +48,21 @@ class Ranking extends Panel {
     // Marking a node also selects it, but then it is the top of the ranking that the analyst is watching.
     if (selected !== this.selected) reveal(list, list.querySelector("[aria-current=true]:not([data-verdict=normal])"));
     this.selected = selected;
+    const shifted = [...this.places()].filter(([node, top]) => before.get(node) !== top).map(([node]) => node);
+    if (!before.size || !shifted.length) return;
+    this.shifted = new Set(shifted);
+    this.moved();
+  }
+
+  places() {
+    return new Map([...this.list.querySelectorAll("li")].map((line) => [line.dataset.node, line.offsetTop - this.list.scrollTop]));
+  }
+
+  // The ranking follows each mark, so another line may just have slid under the pointer.
+  mark(item, verdict, pointed) {
+    const refused = pointed && this.early && this.shifted.has(item.nodes[0]);
+    this.root.querySelector(".warning").textContent = refused ? "Nothing was marked: the list had just moved." : "";
+    if (!refused) this.send("mark", { item, verdict });
   }
 
   line(row, pending, selected) {
@@ -67,7 +83,7 @@ class Ranking extends Panel {
     for (const [mark, sign, meaning] of MARKS) {
       const button = Object.assign(element("button", `mark ${mark}`, sign), { title: meaning, ariaLabel: meaning });
       button.ariaPressed = verdict === mark;
-      button.onclick = () => this.send("mark", { item, verdict: verdict === mark ? "" : mark });
+      button.onclick = (event) => this.mark(item, verdict === mark ? "" : mark, event.detail > 0);
       line.append(button);
     }
     return line;

@@ -1,4 +1,3 @@
-const GLANCE = 250; // ms for which the queue's next item must have been on screen before it can be judged
 const PAUSE = 400; // ms after a key that did nothing, in which the analyst is taken to be still typing
 const MOVES = ["judge", "skip", "undo", "redo", "revisit", "find", "hold"]; // only Python knows where they lead
 
@@ -7,7 +6,6 @@ const titleOf = ({ item }) => (item.what === "group" ? `Group of ${counted(item.
 
 // A verdict goes to the card on screen, or is refused in words. It never waits for a card that is yet to come.
 class ReviewPanel extends Panel {
-  readyAt = 0;
   typedAt = -Infinity;
 
   constructor(root, verdicts) {
@@ -84,14 +82,12 @@ class ReviewPanel extends Panel {
 
   arrive(card) {
     [this.before, this.readyAt] = [this.card, 0];
-    if (this.note.card || card !== this.data.card) return; // the analyst's own pick
-    const [glance, turn] = [this.data.queued ? GLANCE : 0, (this.turn = Symbol())];
-    this.readyAt = Infinity;
-    requestAnimationFrame(() => {
-      if (turn !== this.turn || this.readyAt !== Infinity) return;
-      this.readyAt = performance.now() + glance;
-      setTimeout(() => this.draw(), glance + 2);
-    });
+    const picked = this.note.card || card !== this.data.card;
+    if (!picked) this.moved(this.data.queued ? GLANCE : 0);
+  }
+
+  ready() {
+    this.draw();
   }
 
   // The card that the analyst had before their eyes at that time.
@@ -168,7 +164,7 @@ class ReviewPanel extends Panel {
     part("said").title = part("said").textContent;
     part("afterthought").hidden = !this.decided || identity(this.decided) === identity(card) || Boolean(this.warning);
     part("afterthought").title = this.decided ? `Write about ${titleOf(this.decided)}` : "";
-    this.root.toggleAttribute("data-unsaved", pending.length > 0 || waiting);
+    this.showUnsaved();
     this.root.getRootNode().host.toggleAttribute("data-ahead", !current); // app.css hides another's reasons
     this.keys.show();
   }

@@ -247,13 +247,57 @@ def test_a_group_stays_under_review_while_its_members_are_looked_at(tab):
     assert (shown(tab), saved(tab)) == (f"Group of {len(members)} nodes", {})
 
 
-def test_removing_all_marks_spares_one_that_was_not_yet_shown(tab):
+# Marks a node, and clicks a button once the server has run the page anew but the browser has not drawn it.
+CLICK_BEFORE_THE_REDRAW = """async (button, node) => {
+    const { view } = document.querySelector('[class*="st-key-graph-"] [data-testid=stBidiComponentIsolated]')
+        .shadowRoot.querySelector(".graph");
+    view.click(view.scene.index.get(node));
+    await new Promise((sent) => setTimeout(sent, 300));
+    for (const end = Date.now() + 3000; Date.now() < end; );
+    button.click();
+}"""
+
+
+def test_removing_all_marks_spares_one_that_was_not_yet_counted(tab):
     page, (first, second) = tab.page, tab.central_nodes(2)
     page.mouse.click(*tab.point(first))
     tab.settle().page.get_by_role("button", name="Marks: 1").click()
-    tab.settle().case.record({second: "anomalous"})
-    page.get_by_role("button", name="Remove all marks").click()
-    assert saved(tab) == {second: ("anomalous", "")}
+    tab.settle().page.get_by_role("button", name="Remove all marks").evaluate(CLICK_BEFORE_THE_REDRAW, second)
+    assert saved(tab) == {second: ("normal", "")}
+
+
+# As soon as the part is redrawn, clicks whatever is then at the point.
+CLICK_AS_IT_MOVES = """(part, [x, y]) => {
+    const watcher = new MutationObserver(() => {
+        if (window.arcOutbox.after(window.arcOutbox.receipt).length) return;
+        watcher.disconnect();
+        const target = part.getRootNode().elementFromPoint(x, y);
+        for (const type of ["pointerdown", "pointerup", "click"]) {
+            const at = { clientX: x, clientY: y, detail: 1, pointerId: 1, bubbles: true };
+            target.dispatchEvent(new PointerEvent(type, at));
+        }
+    });
+    watcher.observe(part, { childList: true });
+}"""
+
+
+def test_a_line_that_has_just_slid_under_the_pointer_is_not_marked(tab):
+    page, first = tab.page, shown(tab)
+    box = page.get_by_label("Mark as normal").first.bounding_box()
+    page.locator(".ranking ol").evaluate(CLICK_AS_IT_MOVES, [box["x"] + 9, box["y"] + 9])
+    page.keyboard.press("d")
+    assert saved(tab) == {first: ("dismissed", "")}
+    expect(page.locator(".ranking .warning")).to_contain_text("Nothing was marked")
+
+
+def test_a_picture_that_has_just_moved_is_not_marked(tab):
+    page, box = tab.page, tab.page.locator(".stage").bounding_box()
+    page.mouse.move(*(centre := [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]))
+    page.locator(".legend").evaluate(CLICK_AS_IT_MOVES, centre)
+    page.get_by_role("combobox", name="Find a node").fill("acct-0123")
+    page.keyboard.press("Enter")
+    assert saved(tab) == {}
+    expect(page.locator(".remark")).to_contain_text("Nothing was marked")
 
 
 def test_find_takes_a_bare_id_or_offers_a_choice(slow_tab, tmp_path):
