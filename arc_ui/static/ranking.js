@@ -5,7 +5,6 @@ const MARKS = [
 
 // Unlike scrollIntoView, this leaves the page itself where it is.
 function reveal(list, item) {
-  if (!item) return;
   const [outer, inner] = [list, item].map((each) => each.getBoundingClientRect());
   if (inner.bottom <= outer.top || inner.top >= outer.bottom) list.scrollTop += inner.top - outer.top - outer.height / 2;
 }
@@ -33,24 +32,42 @@ class Ranking extends Panel {
   refresh() {
     const { list, pending, data } = this;
     this.showUnsaved();
-    // Replacing a row between press and release would swallow the click.
+    // Replacing a line between press and release would swallow the click.
     if (this.pressed) return;
     const picks = pending.filter(({ action }) => ["select", "choose", "mark"].includes(action));
     const selected = picks.at(-1)?.item.nodes[0] ?? data.selected;
-    const lines = data.rows.map((row) => this.line(row, pending, selected));
-    const before = this.places();
-    const focus = list.getRootNode().activeElement;
+    if (this.rows !== data.rows) this.shift(() => this.fill(data));
+    for (const [at, { item, verdict }] of data.rows.entries()) {
+      const line = list.children[at];
+      const unsaved = pending.findLast((sent) => "verdict" in sent && sent.item.nodes.includes(item.nodes[0]));
+      const now = [unsaved?.verdict ?? verdict, item.nodes.includes(selected)];
+      if (String(now) === String([line.dataset.verdict, line.ariaCurrent])) continue;
+      [line.dataset.verdict, line.ariaCurrent] = now;
+      for (const [mark] of MARKS) line.querySelector(`.${mark}`).ariaPressed = line.dataset.verdict === mark;
+    }
+    // Marking a node also selects it, but then it is the top of the ranking that the analyst is watching.
+    const current = list.querySelector("[aria-current=true]:not([data-verdict=normal])");
+    if (current && selected !== this.selected) this.shift(() => reveal(list, current));
+    this.selected = selected;
+  }
+
+  fill({ rows, empty }) {
+    const [lines, focus] = [rows.map((row) => this.line(row)), this.list.getRootNode().activeElement];
     const [node, place] = focus ? [focus.parentNode.dataset.node, [...focus.parentNode.children].indexOf(focus)] : [];
-    list.replaceChildren(...(lines.length ? lines : [element("p", "", data.empty)]));
+    this.rows = rows;
+    this.list.replaceChildren(...(lines.length ? lines : [element("p", "", empty)]));
     // The focus stays with its node, not with its place in the list.
     lines.find((line) => line.dataset.node === node)?.children[place].focus({ preventScroll: true });
     this.fitNames();
-    // Marking a node also selects it, but then it is the top of the ranking that the analyst is watching.
-    if (selected !== this.selected) reveal(list, list.querySelector("[aria-current=true]:not([data-verdict=normal])"));
-    this.selected = selected;
+  }
+
+  // Makes a change, and remembers which lines it has moved.
+  shift(change) {
+    const before = this.places();
+    change();
     const shifted = [...this.places()].filter(([node, top]) => before.get(node) !== top).map(([node]) => node);
     if (!before.size || !shifted.length) return;
-    this.shifted = new Set(shifted);
+    this.shifted = new Set([...(performance.now() < this.readyAt ? this.shifted : []), ...shifted]);
     this.moved();
   }
 
@@ -65,12 +82,10 @@ class Ranking extends Panel {
     if (!refused) this.send("mark", { item, verdict });
   }
 
-  line(row, pending, selected) {
+  line(row) {
     const { item, title, detail } = row;
-    const unsaved = pending.findLast((sent) => "verdict" in sent && sent.item.nodes.includes(item.nodes[0]));
-    const verdict = unsaved?.verdict ?? row.verdict;
-    const line = Object.assign(element("li", row.flagged ? "flagged" : ""), { ariaCurrent: item.nodes.includes(selected) });
-    Object.assign(line.dataset, { verdict, node: item.nodes[0] });
+    const line = element("li", row.flagged ? "flagged" : "");
+    line.dataset.node = item.nodes[0];
     const main = Object.assign(element("button", "main"), { title: `Score ${row.score}` });
     const bar = element("span", "bar");
     bar.style.setProperty("--share", row.bar);
@@ -82,8 +97,7 @@ class Ranking extends Panel {
     line.append(main);
     for (const [mark, sign, meaning] of MARKS) {
       const button = Object.assign(element("button", `mark ${mark}`, sign), { title: meaning, ariaLabel: meaning });
-      button.ariaPressed = verdict === mark;
-      button.onclick = (event) => this.mark(item, verdict === mark ? "" : mark, event.detail > 0);
+      button.onclick = (event) => this.mark(item, line.dataset.verdict === mark ? "" : mark, event.detail > 0);
       line.append(button);
     }
     return line;
@@ -95,7 +109,8 @@ class Ranking extends Panel {
     const width = names.at(-1)?.parentNode.clientWidth;
     if (!width) return;
     const pen = (this.pen ??= new OffscreenCanvas(1, 1).getContext("2d"));
-    pen.font = getComputedStyle(names[0]).font || `13.5px ${getComputedStyle(names[0]).fontFamily}`;
+    const { fontSize, fontFamily } = getComputedStyle(names[0]);
+    pen.font = `${fontSize} ${fontFamily}`;
     const titles = names.map((name) => name.title);
     let [labels, room] = [titles, Math.ceil(width / 5)];
     while (room > 6 && labels.some((label) => pen.measureText(label).width > width - 2)) labels = shortened(titles, room--);
