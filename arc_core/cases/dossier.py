@@ -19,11 +19,12 @@ def comparison(snapshot: Snapshot, node: str) -> pd.DataFrame:
         examples = examples[graph.kinds[examples] == graph.kinds[position]]
     sets = np.array([position]), graph.neighbours(position), examples
     features = result.profile.features
-    worded = graph.nodes.columns(Role.CATEGORY, Role.TEXT)
-    rows = [[name, *(_commonest(graph.nodes.frame[name].iloc[nodes]) for nodes in sets)] for name in worded]
+    worded = graph.nodes.columns(Role.CATEGORY, Role.TEXT, Role.PERSONAL)
+    rows = [[name, *(_usual(graph.nodes.frame[name].iloc[nodes]) for nodes in sets)] for name in worded]
     measured = [feature for feature in features.table if feature.column not in worded]
     for feature in measured + features.activity + features.structure:
-        rows.append([feature.name, *(_typical(feature, nodes) for nodes in sets)])
+        if any(shown := [_typical(feature, nodes) for nodes in sets]):
+            rows.append([feature.name, *shown])
     return pd.DataFrame(rows, columns=["Feature", "Node", "Neighbours", "Normal"])
 
 
@@ -57,5 +58,7 @@ def _typical(feature: Feature, nodes: np.ndarray) -> str:
     return feature.show(float(np.median(known))) if len(known) else ""
 
 
-def _commonest(values: pd.Series) -> str:
+def _usual(values: pd.Series) -> str:
+    if pd.api.types.is_numeric_dtype(values) and values.notna().any():
+        return f"{values.median():.15g}"
     return next(map(str, values.mode()), "")

@@ -25,6 +25,7 @@ _VIEWS = {
     "affinity": "Unlike those it links to",
     "attributes": "Its own columns",
     "company": "Unusual neighbours",
+    "episodes": "Its rows over time",
     "residual": "Gap to its neighbours",
     "structure": "Pattern of links",
     "verdicts": "Learnt from examples",

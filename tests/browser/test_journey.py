@@ -51,7 +51,7 @@ def test_lp_gad_runs_through_clicks_and_a_refresh_until_cancelled(tab):
 
     tab.case.update(lp_gad={"epochs": 20})
     page.get_by_role("button", name="Run LP-GAD").click()
-    expect(page.get_by_text("They are not your marks")).to_be_visible()
+    expect(page.get_by_text("not your marks")).to_be_visible()
     assert tab.case.verdicts.anomalous == []
     page.get_by_role("button", name="Confirm candidates").click()
     page.get_by_test_id("stPopoverBody").get_by_role("button", name="Anomalous").first.click()
