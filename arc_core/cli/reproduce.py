@@ -15,7 +15,6 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace) -> None:
-
     with progress_bar() as progress:
         done = Experiments(find_graphs(flags.folders), **detector_settings(flags)).run(progress)
     print(*paragraphs(done), sep="\n\n")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import torch
 from torch import Tensor
 
 from arc_core.detectors.config import Config
+from arc_core.detectors.peer_norm import PeerNorm
 from arc_core.detectors.profile import Profile
 from arc_core.detectors.signals import measure
 from arc_core.detectors.suggestions import suggest
@@ -32,8 +34,6 @@ class Ensemble:
 
     def __init__(self, profile: Profile, config: Config, peers: str | None = None) -> None:
         self.config, self.kinds = config, profile.features.kinds
-        self._peers = torch.as_tensor(profile.features.peers(peers).codes, device=profile.device)
-        self._peer_counts = torch.bincount(self._peers)
         self.signals = profile.derived(measure, config)
         self.trust = {name: each.trust for name, each in self.signals.items() if not each.calibrated}
         self.weights = profile.network.fusion.weigh(self.trust)
@@ -52,8 +52,11 @@ class Ensemble:
             *(self.weights[name] * tail for name, tail in self._fixed_tails.items()),
         ]
         self.suggested = suggest(profile, torch.stack(known).sum(0).cpu().numpy() if known else None)
+        self._peers = PeerNorm(
+            profile.features.peers(peers).codes, self._fixed_tails.values(), config, profile.device
+        )
         self._suggested_tails = {
-            name: self._tail(view.drift(self.suggested)) for name, view in self.views.items()
+            name: self._drift_tail(view, self.suggested) for name, view in self.views.items()
         }
         log_degrees = degrees_of(profile.adjacency).log1p()
         self._trends = [_quadratics(log_degrees[kind.nodes][kind.active]) for kind in self.kinds]
@@ -65,10 +68,10 @@ class Ensemble:
         for name, weight in self.weights.items():
             source = self.signals[name].source
             evidence[source] = weight * tails[name] + evidence.get(source, 0)
-        discount = self._discount(torch.stack(list(evidence.values())).sum(0))
+        discount = self._discount(reduce(torch.add, evidence.values()))
         evidence = {source: part.mul_(discount) for source, part in evidence.items()}
         evidence |= {source: part + evidence.get(source, 0) for source, part in self._added.items()}
-        return Fused(torch.stack(list(evidence.values())).sum(0), evidence, tails)
+        return Fused(reduce(torch.add, evidence.values()), evidence, tails)
 
     def tails(self, context: Context) -> dict[str, Tensor]:
         """How rare each node is by each signal.
@@ -79,7 +82,7 @@ class Ensemble:
         if not context.marked and np.array_equal(context.positions, self.suggested.positions):
             return tails
         for name, view in self.views.items():
-            tails[name] = found = self._tail(view.drift(context))
+            tails[name] = found = self._drift_tail(view, context)
             for kind, examples in context.by_kind.items():
                 suggested = self._suggested_tails[name][kind.nodes]
                 found[kind.nodes] = torch.lerp(
@@ -97,14 +100,10 @@ class Ensemble:
                 active, idle = kind.positions[kind.active], kind.positions[kind.idle]
                 found[idle] = (found[idle] - math.log(len(kind) / len(active))).clamp(min=1e-3)
                 found[active] = tail_score(values[active], *excess)
-        return found.mul_(self._peer_factors(found).index_select(0, self._peers))
+        return found
 
-    def _peer_factors(self, tails: Tensor) -> Tensor:
-        """For each peer group, what takes back part of the tail score that its members have in common."""
-        config = self.config
-        totals = torch.bincount(self._peers, tails.double()) + config.peer_shrinkage
-        means = totals / (self._peer_counts + config.peer_shrinkage)
-        return (means / config.peer_tolerance).clamp(min=1).pow(-config.peer_discount).float()
+    def _drift_tail(self, view: View, context: Context) -> Tensor:
+        return self._peers.discounted(self._tail(view.drift(context)))
 
     def _discount(self, scores: Tensor) -> Tensor:
         """A factor for each node that takes back part of what nodes with as many neighbours score anyway."""

@@ -25,16 +25,21 @@ def amount_features(name: str, graph: Graph, sides: list[Side]) -> Iterator[Feat
         owners, values = side.known(cells)
         count, total = side.total(owners), side.total(owners, values)
         mean = ratio(total, count)
-        lowest, highest = (
-            _extreme(pick, owners, values, graph.num_nodes) for pick in (np.minimum, np.maximum)
-        )
+        lowest, highest = (side.extreme(pick, owners, values) for pick in (np.minimum, np.maximum))
         with np.errstate(over="ignore", invalid="ignore"):
             # In units of each node's own range, so that no square overflows and equal values give exactly 0.
             extent = highest - lowest
             gaps = (values - mean[owners]) / np.where(extent > 0, extent, np.inf)[owners]
             deviation = extent * side.deviation(owners, gaps, count)
+            of_sample = deviation * np.sqrt(ratio(count, count - 1))  # as a spreadsheet gives it
         yield feature(f"mean {name}{side.suffix}", mean, support=count)
-        yield feature(f"standard deviation of {name}{side.suffix}", deviation, priority=0.7, support=count)
+        yield feature(
+            f"standard deviation of {name}{side.suffix}",
+            of_sample,
+            priority=0.7,
+            support=count,
+            scored=deviation,
+        )
         yield feature(f"lowest {name}{side.suffix}", lowest, priority=0.7, support=count)
         yield feature(f"highest {name}{side.suffix}", highest, priority=0.8, support=count)
         yield feature(f"total {name}{side.suffix}", total, priority=0.8)
@@ -68,11 +73,3 @@ def comparable_amounts(graph: Graph, name: str) -> tuple[np.ndarray, str]:
         if not (levels - usual).var() < 0.9 * levels.var():
             return cells, ""
     return cells / medians, f"in multiples of the median {name} in the same {graph.currency_column}"
-
-
-def _extreme(pick: np.ufunc, owners: np.ndarray, values: np.ndarray, num_nodes: int) -> np.ndarray:
-    found = np.full(num_nodes, np.nan)
-    found[owners] = values
-    with np.errstate(invalid="ignore"):
-        pick.at(found, owners, values)
-    return found

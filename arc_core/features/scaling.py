@@ -13,7 +13,8 @@ from arc_core.features.units import Unit
 # A column that is nearly always the same must not have its few other values blown up.
 LEAST_SPREAD = {Unit.YES_NO: 1.0, Unit.SHARE: 0.25, Unit.COUNT: 0.7}
 LEAST_SQUASHED_SPREAD = 0.8
-WINSORISED_SHARE = 0.01  # of the values off the median, the furthest do not set the scale; two at least
+WINSORISED_SHARE = 0.01  # of the values off the median, the furthest are capped; two at least
+MOST_LEEWAY = 5  # they count as at most this many times the next value
 FURTHEST = 12  # standard deviations
 STEADY_SUPPORT = 4  # a statistic over this many rows counts half as much, in variance, as one over very many
 
@@ -63,5 +64,8 @@ def _squashed(values: np.ndarray, norm: slice | np.ndarray) -> tuple[np.ndarray,
         bound = np.sort(np.r_[distances[: furthest + 1], distances[furthest + 1 :][-furthest - 1 :]])[
             -furthest - 1
         ]
-        deviation = (np.minimum(distances, bound) / bound).mean()
-        return np.arcsinh((values - median) / bound / deviation, dtype=np.float32), np.arcsinh(1 / deviation)
+        cap = np.clip(off / 200, 1, MOST_LEEWAY)  # among many values, an honest tail does little harm
+        deviation = np.minimum(distances / bound, cap).mean()
+        return np.arcsinh((values - median) / bound / deviation, dtype=np.float32), np.arcsinh(
+            cap / deviation
+        )

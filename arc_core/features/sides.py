@@ -37,9 +37,16 @@ class Side:
         """For each node the sum of its weights, or its count; NaN where the side does not apply."""
         return np.where(self.applies, np.bincount(owners, weights, minlength=len(self.applies)), np.nan)
 
+    def extreme(self, pick: np.ufunc, owners: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Each node's lowest or highest value; NaN if it has none."""
+        start = -pick(np.inf, -np.inf)
+        found = np.full(len(self.applies), start)
+        pick.at(found, owners, values)
+        return np.where(found == start, np.nan, found)
+
     def deviation(self, owners: np.ndarray, gaps: np.ndarray, count: np.ndarray) -> np.ndarray:
-        """The sample standard deviation, from each value's gap to its owner's mean. It needs two values."""
-        return np.sqrt(ratio(self.total(owners, gaps**2), np.maximum(count - 1, 0)))
+        """The root mean square of each value's gap to its owner's mean. It needs two values."""
+        return np.sqrt(ratio(self.total(owners, gaps**2), count * (count > 1)))
 
 
 def sides_of(graph: Graph) -> list[Side]:
@@ -62,7 +69,7 @@ def sides_of(graph: Graph) -> list[Side]:
             for earlier in rows:  # a row counts once for a node that it names twice
                 named &= graph.parties[party] != graph.parties[earlier]
             rows[party] = slice(None) if named.all() else named
-        owners = np.concatenate([graph.parties[party][rows[party]] for party in parties])
+        owners = np.concatenate([graph.parties[party][rows[party]] for party in parties], dtype=np.intp)
         applies = np.isin(codes, [code for party in parties for code in kinds[party]])
         sides.append(Side(suffix, rows, owners, applies))
     return sides

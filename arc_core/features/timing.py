@@ -11,30 +11,29 @@ from arc_core.features.sides import Side
 from arc_core.features.units import DURATIONS, Unit, duration_unit, show
 
 BURSTS_IN_PERIOD = 100  # a burst is three rows or more within this fraction of the period
+FURTHEST = 10_000  # periods from the median; a stray time beyond that must not make the grid coarse
 
 
 def timing_features(name: str, times: np.ndarray, unit: Unit, sides: list[Side]) -> Iterator[Feature]:
     """Rows in bursts, span and burstiness on each side. `times` are in days, or else plain numbers."""
-    order = np.argsort(times, kind="stable")
-    ordered = times[order]
-    finite = np.isfinite(ordered)
-    period = _period(ordered[finite])
-    if not period:
+    known = times[np.isfinite(times)]
+    if not (period := _period(known)):
         return
-    ranks = np.empty(len(times), np.int64)
-    ranks[order] = np.where(finite, np.arange(len(times)), -1)
     window = _rounded(period / BURSTS_IN_PERIOD, unit)
     note = f"3 or more within {show(window, unit)}"
-    slack = 8 * np.spacing(
-        abs(ordered[finite][finite.sum() // 2]) + period
-    )  # a gap of just the window counts
+    # Times go on a grid, as fine as the bits that the nodes leave, so that one integer sort orders the rows.
+    bits = min(62 - len(sides[0].applies).bit_length(), 44)
+    middle = np.median(known[:: len(known) // 1000 + 1])
+    start, end = max(known.min(), middle - FURTHEST * period), min(known.max(), middle + FURTHEST * period)
+    tick = (end - start) / (2**bits - 1)
+    reach = (window + 4 * np.spacing(abs(end))) / tick + 1  # a gap of just the window counts
     for side in sides:
-        # With ranks in place of times, one integer sort orders the rows by node and time.
-        keys = side.owners.astype(np.int64) << 32 | side.cells(ranks)
-        keys = np.sort(keys if finite.all() else keys[keys >= 0])
-        owners, moments = keys >> 32, ordered[keys & 0xFFFFFFFF]
-        rows = side.total(owners)
-        crowded = side.total(owners[_in_bursts(owners, moments, window + slack)])
+        owners, values = side.known(times)
+        span = side.extreme(np.maximum, owners, values) - side.extreme(np.minimum, owners, values)
+        keys = owners << bits | np.rint((values.clip(start, end) - start) / tick).astype(np.int64)
+        keys.sort()
+        owners, rows = keys >> bits, side.total(owners)
+        crowded = side.total(owners[_in_bursts(owners, keys, int(reach))])
         beyond_chance = np.maximum(crowded - _by_chance(rows), 0).round()
         yield Feature(
             f"rows in bursts of {name}{side.suffix}",
@@ -44,29 +43,25 @@ def timing_features(name: str, times: np.ndarray, unit: Unit, sides: list[Side])
             scored=beyond_chance,
             note=note,
         )
+        several = np.where(rows > 1, span, np.nan)  # the span of one row is no reason
+        yield Feature(f"span of {name}{side.suffix}", several, unit, scored=span, note="first row to last")
 
-        follows = owners[1:] == owners[:-1]
-        owners, gaps = owners[1:][follows], np.diff(moments)[follows]
-        count, span = np.maximum(rows - 1, 0), side.total(owners, gaps)
-        spans = [np.where(rows >= least, span, np.nan) for least in (2, 1)]  # that of one row is no reason
-        yield Feature(
-            f"span of {name}{side.suffix}", spans[0], unit, scored=spans[1], note="first row to last"
-        )
         # Goh and Barabasi's measure: -1 is clockwork, 0 is random, 1 is all in bursts.
-        mean = ratio(span, count)
-        spread = side.deviation(owners, gaps - mean[owners], count) * np.sqrt(
-            ratio(count - 1, count).clip(min=0)
-        )
-        burstiness = ratio(spread - mean, spread + mean)
+        follows, count = owners[1:] == owners[:-1], np.maximum(rows - 1, 0)
+        owners, gaps = owners[1:][follows], np.diff(keys)[follows].astype(float)
+        mean = ratio(side.total(owners, gaps), count)
+        spread = side.deviation(owners, gaps - mean[owners], count)
+        burstiness = ratio(spread - mean, spread + mean).round(6)  # the grid's noise is no feature
         yield Feature(f"burstiness of {name}{side.suffix}", burstiness, priority=0, support=count)
 
 
-def _period(ordered: np.ndarray) -> float:
+def _period(times: np.ndarray) -> float:
     """How long the rows go on. It is judged by the middle eight tenths, which no stray date can stretch."""
-    if not len(ordered):
+    if not len(times):
         return 0
-    whole, tenth = ordered[-1] - ordered[0], len(ordered) // 10
-    return float(min(whole, 1.25 * (ordered[-1 - tenth] - ordered[tenth]) or whole))
+    tenth, whole = len(times) // 10, np.ptp(times)
+    early, late = np.partition(times, tenth)[tenth], np.partition(times, -1 - tenth)[-1 - tenth]
+    return float(min(whole, 1.25 * (late - early) or whole))
 
 
 def _rounded(window: float, unit: Unit) -> float:
@@ -75,8 +70,8 @@ def _rounded(window: float, unit: Unit) -> float:
     return float(f"{window * per_unit:.3g}") / per_unit
 
 
-def _in_bursts(owners: np.ndarray, moments: np.ndarray, window: float) -> np.ndarray:
-    opens = (owners[2:] == owners[:-2]) & (moments[2:] - moments[:-2] <= window)
+def _in_bursts(owners: np.ndarray, ticks: np.ndarray, window: int) -> np.ndarray:
+    opens = (owners[2:] == owners[:-2]) & (ticks[2:] - ticks[:-2] <= window)
     crowded = np.zeros(len(owners), bool)
     for offset in range(3):
         crowded[offset : offset + len(opens)] |= opens

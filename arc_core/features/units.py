@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from enum import Enum, auto
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +21,7 @@ class Unit(Enum):
     DAYS = auto()
 
 
+@lru_cache(maxsize=4096, typed=True)  # the same ranges come up in reason after reason
 def show(value: float, unit: Unit, finer: int = 0) -> str:
     """`value` in its `unit`, with `finer` more digits than usual."""
     match unit:

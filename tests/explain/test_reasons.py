@@ -105,3 +105,30 @@ def test_links_to_known_anomalies_are_named():
     explanation = result.explain(graph.ids[node])
     assert f"Neighbours marked anomalous: 2 of 3 ({known[0]}, {known[1]})." in str(explanation)
     assert [reason.nodes for reason in explanation.reasons if reason.nodes] == [tuple(known)]
+
+
+def test_a_node_with_only_ordinary_values_is_told_so_and_not_that_its_neighbours_are_marked():
+    ring = graph_of([(node, (node + 1) % 40) for node in range(40)], nodes={"balance": np.arange(40.0) % 8})
+    result = ARCPlus().fit(ring).score(normal=range(20, 30), anomalous=["2", "4"])
+    (reason,) = result.explain("3").reasons
+    assert reason.text.startswith("No single value sets it apart.")
+    assert reason.view == next(iter(result.explain("3").shares))
+
+
+def test_a_node_unlike_its_neighbours_is_set_against_their_range():
+    pairs = [(node, node + step) for node in range(298) for step in (1, 2)]
+    level = np.arange(300.0)
+    level[40] = 260
+    result = ARCPlus().fit(graph_of(pairs, nodes={"level": level})).score(normal=range(5, 300, 29))
+    assert (
+        result.explain("40").reasons[0].text
+        == "Unlike its neighbours in level: 260, against 38 to 42 in 4 of them."
+    )
+
+
+def test_terms_that_no_neighbour_has_are_named():
+    pairs = [(node, node // 10 * 10 + (node + step) % 10) for node in range(300) for step in (1, 2)]
+    towns = [f"t{node // 10}" for node in range(300)]
+    towns[40] = "t29"
+    result = ARCPlus().fit(graph_of(pairs, nodes={"town": towns})).score()
+    assert result.explain("40").reasons[0].text == "None of its 4 neighbours shares: town is t29."

@@ -41,3 +41,12 @@ def test_repeated_rows_and_self_loops_add_no_structure():
     graph = graph_of([(0, 1), (1, 0), (1, 2), (2, 0), (2, 2), (0, 1)], size=4)
     assert structure.count_triangles(graph.adjacency).tolist() == [1, 1, 1, 0]
     assert structure.core_numbers(graph.adjacency).tolist() == [2, 2, 2, 0]
+
+
+@pytest.mark.parametrize("size", [4, 5, 6])
+def test_the_truss_agrees_with_networkx(size):
+    reference = nx.gnm_random_graph(60, 330, seed=0)
+    reference.add_edges_from(nx.complete_graph(6).edges)
+    adjacency, expected = graph_of(reference.edges, 60).adjacency, nx.triangles(nx.k_truss(reference, size))
+    found = structure.truss_triangles(adjacency, structure.count_triangles(adjacency), size)
+    assert found.tolist() == [expected.get(node, 0) for node in range(60)]

@@ -49,26 +49,26 @@ def train_encoder(
     epochs: int,
     seed: int,
     progress: Progress,
-) -> list[float]:
-    """Leave the network at its best trained epoch, and return the held-out AUROC of each, untrained first.
+) -> int:
+    """Leave the network at its best trained epoch, and return its number; 0 if there is none.
 
     The loss is a cosine but the score is a distance, so it is the score that picks the epoch.
     """
     rng = np.random.default_rng(seed)
     parameters = [*network.encoder.parameters(), *network.attention.parameters()]
     optimiser = torch.optim.AdamW(parameters, LEARNING_RATE, weight_decay=WEIGHT_DECAY)
-    curve, best = [_validate(network, held_out, seed)], deepcopy(network.state_dict())
+    curve, best = [0.0], deepcopy(network.state_dict())
     for epoch in range(1, epochs + 1):
         loss = torch.stack([_loss(*nodes.episode(network, rng)) for nodes in training]).mean()
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
-        curve.append(_validate(network, held_out, seed))
-        if curve[-1] == max(curve[1:]):
+        curve.append(validate(network, held_out, seed))
+        if curve[-1] == max(curve):
             best = deepcopy(network.state_dict())
         progress(Step("Training the encoder", epoch / epochs, loss.item()))
     network.load_state_dict(best)
-    return curve
+    return int(np.argmax(curve))
 
 
 def _loss(queries: Tensor, rebuilt: Tensor, anomalous: Tensor) -> Tensor:
@@ -80,7 +80,8 @@ def _loss(queries: Tensor, rebuilt: Tensor, anomalous: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def _validate(network: ARCNetwork, held_out: list[LabelledNodes], seed: int) -> float:
+def validate(network: ARCNetwork, held_out: list[LabelledNodes], seed: int) -> float:
+    """The mean AUROC of the drift, in percent."""
     rng = np.random.default_rng(seed)  # the same episodes at every epoch
     episodes = (nodes.episode(network, rng) for nodes in held_out for _ in range(VALIDATION_DRAWS))
     scores = [

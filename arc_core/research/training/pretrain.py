@@ -15,10 +15,11 @@ from arc_core.detectors.base import WEIGHTS_FILE
 from arc_core.detectors.profile import Profile
 from arc_core.devices import choose_device
 from arc_core.features import FEATURE_VERSION
+from arc_core.nn.fusion import Fusion
 from arc_core.nn.network import Architecture, ARCNetwork
 from arc_core.progress import Progress, Step, silent
 from arc_core.research.training.corpus import Dataset, balance, training_corpus
-from arc_core.research.training.encoder import LabelledNodes, train_encoder
+from arc_core.research.training.encoder import LabelledNodes, train_encoder, validate
 from arc_core.research.training.fusion import Episodes, cross_validate, fit_fusion, signal_names
 
 RECORD_FILE = "training.json"
@@ -36,6 +37,7 @@ def pretrain(
     device: str = "auto",
     seed: int = 0,
     progress: Progress = silent,
+    encoder: Path | None = None,
 ) -> dict[str, Any]:
     """Write the weights and a record of the run into `output`, and return the record.
 
@@ -48,9 +50,14 @@ def pretrain(
         device: As for a detector.
         seed: Fixes the generated graphs, the starting weights and the sampling.
         progress: Is called with each `Step`.
+        encoder: A folder of weights whose encoder and attention are kept, so that only the fusion is trained.
+            `architecture` and `epochs` then have no effect.
     """
     processor = choose_device(device)
-    network = ARCNetwork(architecture or Architecture(), seed).to(processor)
+    if encoder is None:
+        network = ARCNetwork(architecture or Architecture(), seed).to(processor)
+    else:
+        network, epochs = ARCNetwork.load(encoder / WEIGHTS_FILE, FEATURE_VERSION).to(processor), 0
     progress(Step("Reading graphs and planting anomalies", 0))
     corpus = list(training_corpus(folder, generated_size, seed))
     log.info("Pre-training on %d graphs", len(corpus))
@@ -63,7 +70,8 @@ def pretrain(
     for number, (dataset, profile) in enumerate(zip(corpus, profiles, strict=True)):
         progress(Step("Aligning features", number / len(corpus)))
         (validation if dataset.family in held_out else training).append(_labelled_nodes(dataset, profile))
-    curve = train_encoder(network, training, validation, epochs, seed, progress)
+    untrained = validate(ARCNetwork(network.architecture, seed).to(processor), validation, seed)
+    epoch = train_encoder(network, training, validation, epochs, seed, progress)
 
     episodes = []
     for number, dataset in enumerate(corpus):
@@ -74,8 +82,7 @@ def pretrain(
     table = cross_validate(episodes, seed)
     overall = table.T @ balance(corpus)
     trained_is_better = bool(overall.filter(like="trained").sum() > overall.filter(like="plain").sum())
-    if trained_is_better:
-        network.fusion = fit_fusion(episodes, seed)
+    network.fusion = fit_fusion(episodes, seed) if trained_is_better else Fusion()
 
     record = {
         "architecture": asdict(network.architecture),
@@ -84,9 +91,10 @@ def pretrain(
         "encoder": {
             "held_out_families": held_out,
             "epochs": epochs,
-            "chosen_epoch": int(np.argmax(curve[1:])) + 1 if epochs else 0,
-            "untrained_auroc": round(curve[0], 2),
-            "trained_auroc": round(max(curve[1:], default=curve[0]), 2),
+            "chosen_epoch": epoch,
+            "kept": encoder is not None,
+            "untrained_auroc": round(untrained, 2),
+            "trained_auroc": round(validate(network, validation, seed), 2),
         },
         "fusion": {
             "shipped": "trained" if trained_is_better else "plain",
