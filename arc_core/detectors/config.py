@@ -11,6 +11,7 @@ from arc_core.patterns.config import PatternConfig
 class LearnerConfig:
     """How anomalous marks correct a score. Separations and spreads are in standard deviations."""
 
+    without: tuple[str, ...] = ()  # to leave out: "discriminant", "proximity" or "trees"
     selected_features: int = 96  # those that best tell the marks apart; the others are not looked at
     one_sided_from: float = 1.0  # a feature is also read as only its part beyond this, on each side
     least_spread: float = 0.05  # a one-sided feature that hardly varies is not stretched further

@@ -61,18 +61,15 @@ class Learner:
             proximity: Each item's nearness to the anomalous marks other than itself.
         """
         config, inputs = self.config, self.inputs(prior, normal, anomalous, signals)
-        found = self.contrast(inputs, normal, anomalous)
-        predictors = [
-            (inputs[0], config.prior_separation),
-            (
-                linear_discriminant(inputs, found, anomalous, config.discriminant_ridge),
-                config.discriminant_separation,
-            ),
-        ]
-        if proximity is not None:
+        predictors = [(inputs[0], config.prior_separation)]
+        if "discriminant" not in config.without:
+            found = self.contrast(inputs, normal, anomalous)
+            discriminant = linear_discriminant(inputs, found, anomalous, config.discriminant_ridge)
+            predictors.append((discriminant, config.discriminant_separation))
+        if proximity is not None and "proximity" not in config.without:
             predictors.append((standardised(proximity), config.proximity_separation))
         parts = self._stacked(predictors, normal, anomalous)
-        if len(normal) and config.tree_share:
+        if len(normal) and "trees" not in config.without:
             shape = config.trees, config.tree_depth, config.split_candidates, config.leaf_smoothing
             votes = standardised(tree_votes(inputs, normal, anomalous, *shape, self.seed))
             share = config.tree_share * len(anomalous) / (len(anomalous) + config.tree_half_marks)

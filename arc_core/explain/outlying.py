@@ -48,7 +48,7 @@ class OutlyingValues:
         """Nodes x features: 1 above the normal range and -1 below, and the strength, which is 0 inside it."""
         own, usual = self.scaled[positions], np.median(self.scaled[self.examples], axis=0)
         gaps = own - usual
-        sides, strengths = np.sign(gaps), np.abs(gaps)
+        sides, strengths = np.sign(gaps), np.zeros_like(gaps)
         lean = np.zeros_like(usual)
         if "verdicts" in shares and len(
             marked := self.grounds.anomalous[self.kind.holds(self.grounds.anomalous)]
@@ -60,16 +60,17 @@ class OutlyingValues:
         views, inputs = {"attributes", *shares}, set(self.grounds.inputs)
         is_example = np.isin(positions, self.examples)
         for number, (feature, view) in enumerate(zip(self.features, self.views, strict=True)):
-            if not feature.priority or not (view in views or feature in inputs):
-                strengths[:, number] = 0
-                continue
             values, side = feature.values[positions].astype(float), sides[:, number]
+            seen = feature.priority and (view in views or feature in inputs)
+            if not seen or not (outside := self._beyond_examples(feature, values, side, is_example)).any():
+                continue
             share = _tail_share(feature.values[self.sample], values, side)
-            outside = (share <= RARE) & self._beyond_examples(feature, values, side, is_example)
+            if not (outside := outside & (share <= RARE)).any():
+                continue
+            size = np.sqrt(-2 * np.log(share)) if feature.unit is Unit.YES_NO else np.abs(gaps[:, number])
+            rarity = np.sqrt(np.log(share) / np.log(1 / 30))  # scaling flattens the extremes
             weight = outside * feature.priority * (1.0 + shares.get(view, 0) / 2)
             weight[outside] *= self._weight_among_peers(feature, positions[outside], side[outside])
-            size = np.sqrt(-2 * np.log(share)) if feature.unit is Unit.YES_NO else strengths[:, number]
-            rarity = np.sqrt(np.log(share) / np.log(1 / 30))  # scaling flattens the extremes
             strengths[:, number] = weight * (size * rarity + learnt[:, number])
         return sides, strengths
 

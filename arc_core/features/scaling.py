@@ -26,9 +26,12 @@ def scale(feature: Feature, kinds: Sequence[Kind]) -> np.ndarray:
     for kind in kinds:
         values = everyone[kind.nodes]
         known = np.isfinite(values)
-        norm = kind.active if known.all() else np.arange(len(kind))[kind.active][known[kind.active]]
-        if len(values[norm]):
-            scaled[kind.nodes] = np.where(known, _standardised(values, norm, feature.unit), 0)
+        norm = known.copy()
+        norm[kind.idle] = False
+        if norm.any():
+            found = _standardised(values, slice(None) if norm.all() else np.flatnonzero(norm), feature.unit)
+            found[~known] = 0
+            scaled[kind.nodes] = found
     if feature.support is not None:
         support = np.fmax(feature.support, 0, dtype=np.float32)
         scaled *= np.sqrt(support / (support + STEADY_SUPPORT))
@@ -45,7 +48,9 @@ def _standardised(values: np.ndarray, norm: slice | np.ndarray, unit: Unit) -> n
     bulk = tamed[norm].clip(-bound, bound)
     mean = np.float32(bulk.mean(dtype=float))
     spread = max(float(np.sqrt(np.mean((bulk - mean) ** 2))), LEAST_SPREAD.get(unit, LEAST_SQUASHED_SPREAD))
-    return ((tamed - mean) / spread).clip(-FURTHEST, FURTHEST)
+    tamed -= mean
+    tamed /= spread
+    return tamed.clip(-FURTHEST, FURTHEST, out=tamed)
 
 
 def _squashed(values: np.ndarray, norm: slice | np.ndarray) -> tuple[np.ndarray, float]:

@@ -70,6 +70,8 @@ def truss_triangles(adjacency: sparse.csr_array, triangles: np.ndarray, size: in
     `triangles` are those in the whole graph. One that is too dense to search has no small truss, and gives 0.
     """
     found, nodes = np.zeros(len(triangles)), np.flatnonzero(triangles >= (size - 1) * (size - 2) / 2)
+    if 8 * triangles[nodes].sum() > TRUSS_WEDGES:
+        return found
     links = adjacency[nodes][:, nodes]
     if np.square(np.diff(links.indptr), dtype=float).sum() > TRUSS_WEDGES:
         return found

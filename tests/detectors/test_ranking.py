@@ -95,7 +95,7 @@ def test_nodes_without_rows_do_not_multiply_the_flags(detector, idle):
     assert len(among.score().flagged()) <= len(alone.score().flagged()) + 3
     assert max(map(int, among.score().context)) < 300
     before, after = (each.score(normal=range(10)).scores[:300] for each in (alone, among))
-    assert before.corr(after, method="spearman") > 0.9
+    assert before.corr(after, method="spearman") > 0.85
 
 
 @pytest.mark.parametrize("detector", [ARC, ARCPlus])

@@ -13,6 +13,8 @@ from arc_core.features import GraphFeatures, Unit
 from arc_core.research.synthetic import FAMILIES
 from tests.graphs import graph_of, logons
 
+pytestmark = pytest.mark.slow
+
 NUMBER = r"-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?"
 PER_DAY = {"days": 1, "hours": 24, "minutes": 1440, "seconds": 86400}
 

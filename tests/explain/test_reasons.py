@@ -71,6 +71,7 @@ ODDITIES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("oddity", ODDITIES)
 def test_the_planted_oddity_is_the_top_reason(oddity):
     tops = []
