@@ -13,10 +13,10 @@ from typing import Any
 import pandas as pd
 
 from arc_core.cases.files import Files
-from arc_core.cases.log import NODE, Moved, Subject
+from arc_core.cases.log import AS_SHOWN, NODE, Moved, Subject
 from arc_core.cases.naming import EDGE_NAMES, NODE_NAMES, reading_options
 from arc_core.cases.storage import DamagedError, parsing, texts
-from arc_core.graph import Graph
+from arc_core.graph import Graph, Schema
 from arc_core.io import ReadOptions, read_graph
 from arc_core.progress import Progress, silent
 
@@ -26,7 +26,8 @@ _KEPT_FILE = re.compile(r"data/[0-9a-f]{64}/(?!\.\.?$)[^/\\:]+")
 @dataclass(frozen=True)
 class Data:
     paths: list[tuple[str, Path]]  # as `Files.listed`
-    options: dict[str, Any]  # keywords of `read_graph`, and the names of `naming`
+    options: dict[str, Any]  # what the analyst has said: keywords of `read_graph`, and names (see `naming`)
+    schema: Schema | None = None  # None until the files have been read
     version: int = 1  # rises with every change
     period: int = 1  # rises when other edge files come in, and not with a correction
     kinds: list[str] = field(default_factory=list)  # none where all nodes are of one kind
@@ -44,10 +45,10 @@ class Data:
         """The name and SHA-256 of each file."""
         return [(path.name, path.parent.name) for _, path in self.paths]
 
-    def read(self, progress: Progress = silent) -> Graph:
-        return read_graph(
-            self.files.edges, self.files.nodes, progress=progress, **reading_options(self.options)
-        )
+    def read(self, progress: Progress = silent, overrides: dict[str, Any] | None = None) -> Graph:
+        """By the Schema, apart from `overrides`. Without a Schema, whatever they leave open is guessed."""
+        files, given = self.files, reading_options(overrides or {})
+        return read_graph(files.edges, files.nodes, schema=self.schema, progress=progress, **given)
 
     def describing(self, graph: Graph) -> Data:
         """With the facts of the graph that it was read as."""
@@ -56,7 +57,9 @@ class Data:
             None if pd.isna(latest) else str(latest) if isinstance(latest, pd.Timestamp) else float(latest)
         )
         kinds = [] if graph.kinds is None else list(graph.kinds.categories)
-        return replace(self, kinds=kinds, prefixed=graph.prefixed, rows=graph.num_rows, until=until)
+        return replace(
+            self, schema=graph.schema, kinds=kinds, prefixed=graph.prefixed, rows=graph.num_rows, until=until
+        )
 
     def shown(self, about: str, subjects: Sequence[Subject]) -> pd.Index:
         """Their ids as this data's graph writes them, whether it has them or not."""
@@ -66,7 +69,7 @@ class Data:
     def named(self, node: str) -> Subject | None:
         """The node with this id, where its kind can be told without the graph."""
         if not self.kinds:
-            return Subject(NODE, "", node)
+            return Subject(NODE, "" if self.schema else AS_SHOWN, node)
         kind = next((kind for kind in self.kinds if node.startswith(f"{kind}:")), None)
         return None if kind is None else Subject(NODE, kind, node[len(kind) + 1 :])
 
@@ -88,6 +91,8 @@ def read_data(database: sqlite3.Connection, folder: Path, known: Data | None = N
         ReadOptions(**reading_options(saved["options"]))
         saved["paths"] = [(part, folder / path) for part, path in saved["paths"]]
         saved["moved"] = {(on, Subject(*old)): Subject(*new) for (on, old), new in saved.get("moved", [])}
+        if "schema" in saved:
+            saved["schema"] = Schema.from_json(json.dumps(saved["schema"]))
         data = Data(**saved, version=version, period=int(period))
         if not data.files.edges:
             raise ValueError("it has no edge file")
@@ -98,6 +103,11 @@ def read_data(database: sqlite3.Connection, folder: Path, known: Data | None = N
 
 def write_data(database: sqlite3.Connection, folder: Path, data: Data) -> None:
     paths = [(part, path.relative_to(folder).as_posix()) for part, path in data.paths]
-    saved = vars(data) | {"paths": paths, "moved": list(data.moved.items())}
+    assert data.schema is not None
+    saved = vars(data) | {
+        "paths": paths,
+        "schema": json.loads(data.schema.to_json()),
+        "moved": list(data.moved.items()),
+    }
     row = saved.pop("version"), saved.pop("period"), json.dumps(saved)
     database.execute("INSERT INTO versions VALUES (?, ?, ?)", row)

@@ -10,13 +10,13 @@ from arc_core.cases.settings import Settings
 from arc_core.graph import Graph, Role
 from arc_core.investigate.scene import Stage
 from arc_core.io import labels_from, read_labels
-from arc_core.progress import Progress, silent
 
 
 class Dataset:
-    def __init__(self, data: Data, progress: Progress = silent) -> None:
-        self.as_read: Graph = data.read(progress)
-        self.data, files = data.describing(self.as_read), data.files
+    """`as_read` is the graph of these files, with the columns under the files' own names."""
+
+    def __init__(self, data: Data, as_read: Graph) -> None:
+        self.as_read, self.data, files = as_read, data.describing(as_read), data.files
         self.graph = renamed(self.as_read, data.options)
         self.stage = Stage(self.graph)
         self._file_labels = None if files.labels is None else read_labels(files.labels, self.graph)

@@ -34,7 +34,7 @@ def means_the_same(subject: Subject, then: Data, now: Data) -> bool:
     """Whether a subject that was seen on earlier data can be saved as it is. A correction can rename it."""
     if subject.about == ROW:
         return now.version - then.version == now.period - then.period
-    return subject.about != NODE or subject.kind in (now.kinds or [""])
+    return subject.about != NODE or not now.schema or subject.kind in (now.kinds or [""])
 
 
 def carried(saved: list[tuple[int, Subject]], moved: Moved, old: Graph, new: Graph, same_rows: bool) -> Moved:
@@ -48,7 +48,9 @@ def carried(saved: list[tuple[int, Subject]], moved: Moved, old: Graph, new: Gra
     kinds = _kinds(new)
     # A node whose saved kind exists needs no detour, so a correction that is taken back loses nothing.
     nodes = {
-        key: moved.get(key, key[1]) for key in saved if key[1].about == NODE and key[1].kind not in kinds
+        key: key[1] if key[1].kind in kinds else moved.get(key, key[1])
+        for key in saved
+        if key[1].about == NODE
     }
     rows = {key: moved.get(key, key[1]) for key in saved if key[1].about == ROW}
     places = dict(zip(nodes, _nodes_in(list(nodes.values()), old, new), strict=True)) | rows
@@ -82,7 +84,11 @@ def _nodes_in(nodes: list[Subject], old: Graph, new: Graph) -> list[Subject]:
             )
             if len(fitting) == 1:
                 result[place] = nodes[place]._replace(kind=fitting[0])
-    return result
+    found = locate(new, result)  # which may spell an id in another way
+    return [
+        node if position == NOBODY else Subject(NODE, *identity)
+        for node, position, identity in zip(result, found, new.identities(found), strict=True)
+    ]
 
 
 def _heirs(kind: str, old: Graph, new: Graph) -> list[str]:

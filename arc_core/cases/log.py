@@ -16,6 +16,7 @@ from typing import NamedTuple
 from arc_core.cases.storage import parsing, texts
 
 NODE, ROW = "node", "row"
+AS_SHOWN = "?"  # in place of a kind, in a case whose files have not been read since format 1
 VERDICT, NOTE, UNDO, REDO = "verdict", "note", "undo", "redo"
 
 _STEPS = """SELECT step, time, author, action, reason, version, period, reviewed, reverts

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from arc_core.errors import InputError
 from arc_core.graph import Graph, Table
 
@@ -17,7 +19,8 @@ def reading_options(options: dict[str, Any]) -> dict[str, Any]:
 
 def renamed(graph: Graph, options: dict[str, Any]) -> Graph:
     edges, nodes = (
-        {old: str(new) for old, new in options.get(key, {}).items()} for key in (EDGE_NAMES, NODE_NAMES)
+        {old: new for old, new in options.get(key, {}).items() if old in table.roles}
+        for key, table in [(EDGE_NAMES, graph.rows), (NODE_NAMES, graph.nodes)]
     )
     if not edges and not nodes:
         return graph
@@ -37,9 +40,12 @@ def called(column: str, old: dict[str, str], new: dict[str, str]) -> str:
 
 
 def _renamed(table: Table, names: dict[str, str]) -> Table:
-    frame = table.frame.rename(columns=names)
-    if len(twice := frame.columns[frame.columns.duplicated()]):
+    frame, written = table.frame.rename(columns=names), table.written
+    headers = [frame.columns]
+    if written is not None:
+        headers += [pd.Index([names.get(name, name) for name in file.column_names]) for file in written.files]
+        files = (file.rename_columns(list(new)) for file, new in zip(written.files, headers[1:], strict=True))
+        written = replace(written, files=tuple(files))
+    if twice := [name for header in headers for name in header[header.duplicated()]]:
         raise InputError(f"Two columns would be called {twice[0]!r}. Give each a name of its own.")
-    return replace(
-        table, frame=frame, roles={names.get(name, name): role for name, role in table.roles.items()}
-    )
+    return Table(frame, {names.get(name, name): role for name, role in table.roles.items()}, written)

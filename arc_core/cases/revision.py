@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +57,12 @@ class Revision:
         if self.afresh:
             kept = {name: value for name, value in kept.items() if name in (EDGE_NAMES, NODE_NAMES)}
         options = {name: value for name, value in (kept | self.changes).items() if _holds(name, value)}
-        return Dataset(Data(paths, options, old.version + 1, old.period + later), progress)
+        data = Data(paths, options, None, old.version + 1, old.period + later)
+        if self.afresh:
+            return Dataset(data, data.read(progress, options))
+        lifted = {name: "" for name in DATE_LIMITS if name in old.options and name not in options}
+        changes = {name: value for name, value in self.changes.items() if value is not None}
+        return Dataset(data, replace(data, schema=old.schema).read(progress, changes | lifted))
 
 
 def _holds(option: str, value: Any) -> bool:
@@ -76,7 +81,7 @@ def _same_rows(old: Data, new: Data) -> bool:
 def _following(settings: Settings, old: Dataset, new: Dataset) -> dict[str, Any]:
     """The settings that name nodes or columns, as the new data calls them."""
     changes: dict[str, Any] = {"sample": None}
-    if len({(data.files.edges, data.files.nodes, repr(data.options)) for data in (old.data, new.data)}) > 1:
+    if len({(data.files.edges, data.files.nodes, repr(data.schema)) for data in (old.data, new.data)}) > 1:
         changes["trained_on"] = None
     if settings.flagged_before is not None:
         changes["flagged_before"] = shown_in(settings.flagged_before, old.graph, new.graph)

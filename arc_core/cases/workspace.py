@@ -18,6 +18,7 @@ from arc_core.cases.samples import Sample
 from arc_core.cases.scorer import Scorer
 from arc_core.cases.settings import Settings, write_settings
 from arc_core.cases.snapshot import Snapshot
+from arc_core.cases.upgrade import upgraded
 from arc_core.errors import WorkbenchError
 from arc_core.progress import Progress, Step, silent
 
@@ -43,7 +44,8 @@ class Workspace:
             with storage.new_database(case.database) as database:
                 write_settings(database, settings)
             with case.trying(files.listed(), None) as paths:
-                dataset = Dataset(Data(paths, options or {}), progress)
+                data = Data(paths, options or {})
+                dataset = Dataset(data, data.read(progress, options))
                 case.commit(dataset.data, "create", ", ".join(path.name for _, path in paths))
         return cls(case, dataset)
 
@@ -56,7 +58,10 @@ class Workspace:
         return cls.create(settings, Files((sample.edges,), sample.nodes, sample.labels), {}, progress)
 
     @classmethod
-    def open(cls, case: Case, progress: Progress = silent) -> Workspace:
+    def open(
+        cls, case: Case, progress: Progress = silent, answers: dict[str, Any] | None = None
+    ) -> Workspace:
+        """Read a saved case. `answers` are keywords of `read_graph`, in reply to an `UnsettledError`."""
         progress(Step("Checking the saved files", 0))
         _ = case.settings, case.verdicts  # any damage shows now, and not on each page
         while True:
@@ -64,9 +69,11 @@ class Workspace:
             try:
                 for _, path in data.paths:
                     verify(path)
-                return cls(case, Dataset(data, progress))
+                if data.schema is None:
+                    return cls(case, upgraded(case, data, answers, progress))
+                return cls(case, Dataset(data, data.read(progress)))
             except WorkbenchError:
-                if case.data.version == data.version:  # or else another process has replaced those files
+                if case.data.version == data.version:  # or else another process has changed it meanwhile
                     raise
 
     def add_data(self, added: Files, progress: Progress = silent, **answers: Any) -> Workspace:
@@ -103,7 +110,8 @@ class Workspace:
         return Workspace(self.case, dataset)
 
     def _flagged(self, progress: Progress) -> list[str]:
-        snapshot = self.findings(progress)
+        repeated = self.case.settings.trained_on  # the flags that were seen are those of that run
+        snapshot = (self.scorer.final_snapshot if repeated else self.scorer.snapshot)(progress)
         views = [snapshot.at(snapshot.settings.cut, kind) for kind in self.data.kinds] or [snapshot]
         return sorted({node for view in views for node in view.flagged["node"]})
 
