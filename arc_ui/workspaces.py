@@ -5,11 +5,13 @@ from collections.abc import Callable
 from threading import RLock
 
 from arc_core.cases import Case, Workspace
+from arc_core.cases.upgrade import UnsettledError
 from arc_core.progress import Progress, silent
 
 KEPT = 2  # older ones are read from disk again when needed
 
 _open: dict[Case, Workspace] = {}  # the last used last
+unsettled: dict[Case, UnsettledError] = {}  # the Data page asks how these are to be read
 _lock = RLock()
 _reading = RLock()
 
@@ -24,7 +26,11 @@ def held(case: Case) -> Workspace | None:
 
 def load(case: Case, progress: Progress = silent) -> Workspace:
     with _reading:  # a refresh during a long read waits for that read
-        return held(case) or hold(Workspace.open(case, progress))
+        try:
+            return held(case) or hold(Workspace.open(case, progress))
+        except UnsettledError as error:
+            unsettled[case] = UnsettledError(str(error), error.alternatives, error.preview)  # no traceback
+            raise
 
 
 def made_by(work: Callable[[Progress], Workspace], progress: Progress) -> Workspace:
@@ -38,6 +44,7 @@ def hold(workspace: Workspace) -> Workspace:
         if _open.get(workspace.case, workspace) is not workspace:
             release(workspace.case)
         _open.pop(workspace.case, None)
+        unsettled.pop(workspace.case, None)
         _open[workspace.case] = workspace
         for case in list(_open)[:-KEPT]:
             release(case)

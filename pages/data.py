@@ -3,6 +3,7 @@ import streamlit as st
 from arc_ui.data.errors_in_view import keep_errors_in_view
 from arc_ui.data.intake import new_case
 from arc_ui.data.library import samples, saved
+from arc_ui.data.questions import unsettled_cases
 from arc_ui.data.report import report
 from arc_ui.session import open_workspace
 
@@ -21,7 +22,8 @@ with right:
 with left:
     new_case(reading)
 with right:
+    unsettled_cases()
     if workspace := open_workspace():
         report(workspace)
-    samples()
     saved(workspace)
+    samples()

@@ -39,6 +39,7 @@ class Search:
         self.ids = pd.Index(named, dtype=str).unique()
         self.own = _with_labels(reading_options(data.options), data, settings)
         self.failure: InputError | None = None  # of the reader's first choice
+        self.missing = self.ids  # from every reading
         self.tried: list[tuple[float, Alternative]] = []
 
     def read(self, answers: dict[str, Any]) -> Graph:
@@ -66,6 +67,7 @@ class Search:
             self.failure = self.failure if overrides else error
             return Candidate()
         fits = graph.ids.get_indexer(self.ids) >= 0
+        self.missing = self.missing.difference(self.ids[fits])
         if (kind := self.settings.kind) is not None:
             fits = np.append(fits, graph.kinds is not None and kind in graph.kinds.categories)
         fit = float(fits.mean()) if len(fits) else 1.0

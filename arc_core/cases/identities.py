@@ -97,12 +97,11 @@ def _heirs(kind: str, old: Graph, new: Graph) -> list[str]:
     ends = {
         was: now for was, now in zip(old.relations[0], new.relations[0], strict=True) if was not in columns
     }
-    parties = [ends.get(party, party) for party in old.parties if kind in ("", _kind_of(old, party))]
-    return sorted({_kind_of(new, party) for party in parties if party in new.parties})
-
-
-def _kind_of(graph: Graph, party: str) -> str:
-    return "" if graph.kinds is None else graph.kinds[graph.parties[party].max()]
+    assert old.schema and new.schema  # a case's graphs come from files
+    parties = [
+        ends.get(party.column, party.column) for party in old.schema.parties if kind in ("", party.kind)
+    ]
+    return sorted({party.kind for party in new.schema.parties if party.column in parties})
 
 
 def _kinds(graph: Graph) -> list[str]:

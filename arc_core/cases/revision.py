@@ -14,8 +14,10 @@ from arc_core.cases.dataset import Dataset
 from arc_core.cases.files import Files
 from arc_core.cases.identities import carried, shown_in
 from arc_core.cases.log import Moved, saved_subjects
-from arc_core.cases.naming import EDGE_NAMES, NODE_NAMES, called
+from arc_core.cases.naming import EDGE_NAMES, NODE_NAMES, called, reading_options
 from arc_core.cases.settings import Settings
+from arc_core.errors import InputError
+from arc_core.io import preview_table
 from arc_core.progress import Progress, Step
 
 DATE_LIMITS = ("date_from", "date_to")
@@ -36,11 +38,13 @@ class Revision:
         """
         progress(Step("Copying the files into the case", 0))
         with case.trying(self.files.listed(), old.data) as paths:
+            if not _edges(paths):
+                raise InputError("A case needs an edge file. Keep one, or give another.")
             later = bool(_edges(paths) - _edges(old.data.paths))
             same_files = [path.parent for _, path in paths] == [path.parent for _, path in old.data.paths]
             if same_files and not self.changes and not self.afresh:
                 return old
-            new = self._read(old.data, paths, later, progress)
+            new = self._read(old, paths, later, progress)
             settings = _following(case.settings, old, new)
             if later and flagged:
                 settings["flagged_before"] = shown_in(flagged(), old.graph, new.graph)
@@ -52,21 +56,36 @@ class Revision:
             case.commit(new.data, *_account(old.data, new.data), carry, **settings)
         return new
 
-    def _read(self, old: Data, paths: list[tuple[str, Path]], later: bool, progress: Progress) -> Dataset:
-        kept = {name: value for name, value in old.options.items() if not later or name not in DATE_LIMITS}
-        if self.afresh:
-            kept = {name: value for name, value in kept.items() if name in (EDGE_NAMES, NODE_NAMES)}
-        options = {name: value for name, value in (kept | self.changes).items() if _holds(name, value)}
-        data = Data(paths, options, None, old.version + 1, old.period + later)
-        if self.afresh:
-            return Dataset(data, data.read(progress, options))
-        lifted = {name: "" for name in DATE_LIMITS if name in old.options and name not in options}
-        changes = {name: value for name, value in self.changes.items() if value is not None}
-        return Dataset(data, replace(data, schema=old.schema).read(progress, changes | lifted))
+    def _read(self, old: Dataset, paths: list[tuple[str, Path]], later: bool, progress: Progress) -> Dataset:
+        before = old.data
+        kept = {name: value for name, value in before.options.items() if not later or name not in DATE_LIMITS}
+        data = Data(paths, _holding(kept | self.changes), None, before.version + 1, before.period + later)
+        if not self.afresh:
+            limits = {name: data.options.get(name, "") for name in DATE_LIMITS}
+            try:
+                return Dataset(
+                    data, replace(data, schema=before.schema).read(progress, self.changes | limits)
+                )
+            except InputError:
+                if _edges(paths) & _edges(before.paths) or self._has_the_parties(data, old):
+                    raise
+        names = {name: value for name, value in kept.items() if name in (EDGE_NAMES, NODE_NAMES)}
+        data = replace(data, options=_holding(names | self.changes))
+        return Dataset(data, data.read(progress, data.options))
+
+    def _has_the_parties(self, data: Data, old: Dataset) -> bool:
+        """Files that replace all others and lack them are another kind of table, to be guessed afresh."""
+        columns = preview_table(data.files.edges[0], **reading_options(self.changes)).rows.columns
+        return {party.casefold() for party in old.as_read.relations[0]} <= {*columns.str.casefold()}
 
 
-def _holds(option: str, value: Any) -> bool:
-    return value not in (None, {}) and (value != "" or option not in DATE_LIMITS)
+def _holding(options: dict[str, Any]) -> dict[str, Any]:
+    """Without those that are withdrawn. For a column, "" is a choice: none."""
+    return {
+        name: value
+        for name, value in options.items()
+        if value not in (None, {}) and (value != "" or name not in DATE_LIMITS)
+    }
 
 
 def _edges(paths: list[tuple[str, Path]]) -> set[Path]:

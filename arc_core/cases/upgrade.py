@@ -14,40 +14,43 @@ from arc_core.cases.dataset import Dataset
 from arc_core.cases.format_1 import Search
 from arc_core.cases.log import AS_SHOWN, NODE, Moved, Subject, saved_subjects
 from arc_core.graph import NOBODY
-from arc_core.io import Alternative
+from arc_core.io import Alternative, Unclear, preview_table
 from arc_core.progress import Progress
 
 OFFERED = 3  # readings
 
 
-class UnsettledError(storage.CaseError):
+class UnsettledError(Unclear):
     """No reading fits the case. `Workspace.open` takes the overrides of one as its `answers`."""
-
-    def __init__(self, search: Search) -> None:
-        ids, name = search.ids, search.settings.name
-        why = search.failure or f"No reading of its files has the nodes that it names, such as {ids[0]!r}."
-        super().__init__(
-            f"{name} was saved by an earlier version, which did not store how its files were read. {why} "
-            "Choose a reading on the Data page. Its verdicts and notes are kept."
-        )
-        ranked = [each for _, each in sorted(search.tried, key=lambda tried: -tried[0])]
-        offered = [*getattr(search.failure, "alternatives", []), *ranked]
-        distinct: dict[str, Alternative] = {}
-        for each in offered:
-            distinct.setdefault(each.sentence, each)
-        self.alternatives = list(distinct.values())[:OFFERED]
 
 
 def upgraded(case: Case, data: Data, answers: dict[str, Any] | None, progress: Progress) -> Dataset:
-    """Nothing is written until the one commit at the end, so a failure or a kill leaves the case as it was."""
+    """Nothing is written until the one commit at the end, so a failure or a kill changes nothing."""
     with storage.transaction(case.database) as database:
         search = Search(data, case.settings, _unplaced(database), progress)
     graph = search.fitting() if answers is None else search.read(answers)
     if graph is None or graph.reading is None:
-        raise UnsettledError(search)
+        raise _question(search)
     dataset = Dataset(replace(data, version=data.version + 1), graph)
     case.commit(dataset.data, "upgrade", f"read as: {graph.reading.sentence}", partial(_place, dataset))
     return dataset
+
+
+def _question(search: Search) -> UnsettledError:
+    missing = next(iter(search.missing), search.settings.kind)
+    why = search.failure or f"No reading of them has all the nodes that it names, such as {missing!r}."
+    if isinstance(why, Unclear):
+        why = "They can be read in more than one way."
+    ranked = [each for _, each in sorted(search.tried, key=lambda tried: -tried[0])]
+    distinct: dict[str, Alternative] = {}
+    for each in [*getattr(search.failure, "alternatives", []), *ranked]:
+        distinct.setdefault(each.sentence, each)
+    return UnsettledError(
+        f"The case {search.settings.name} is from an earlier version, which did not store how its files were "
+        f"read. {why} Choose a reading on the Data page. Its verdicts and notes are kept.",
+        list(distinct.values())[:OFFERED],
+        getattr(search.failure, "preview", None) or preview_table(search.data.files.edges[0], **search.own),
+    )
 
 
 def _unplaced(database: sqlite3.Connection) -> list[str]:

@@ -5,10 +5,12 @@ import streamlit as st
 from arc_core.cases import Files, Workspace
 from arc_core.cases.data import Data
 from arc_core.cases.revision import DATE_LIMITS
+from arc_core.io import Unclear
 from arc_core.progress import Progress
 from arc_ui.controls import empty_uploaders, uploader_key
-from arc_ui.data.attempt import ask, attempt_at
+from arc_ui.data.attempt import attempt_at
 from arc_ui.data.corrections import corrections
+from arc_ui.data.questions import ask, choose_reading
 from arc_ui.data.uploads import identified, pick_files
 from arc_ui.text import literal, show_error
 
@@ -64,7 +66,9 @@ def other_reading(workspace: Workspace) -> None:
             attempt.start(answer.changes, afresh=answer.afresh)
         if attempt.finish(read):
             st.rerun()
-        if attempt.error:
+        if isinstance(attempt.error, Unclear):
+            choose_reading(attempt, attempt.error)
+        elif attempt.error:
             show_error(f"{attempt.error} The case is as it was.")
 
 

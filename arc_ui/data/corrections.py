@@ -1,8 +1,7 @@
 """Every guess that the readers made, in a form where it can be corrected."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -11,16 +10,26 @@ import streamlit as st
 from arc_core.cases.naming import EDGE_NAMES, NODE_NAMES
 from arc_core.graph import Graph, Role, Table
 from arc_core.io import SEPARATORS, Preview, ReadOptions
+from arc_ui.data.form import Form
 from arc_ui.text import literal
 
-_HELP = {option.name: option.metadata["help"] for option in fields(ReadOptions)}
-_NAMES = {True: "Yes", False: "No", ".": "point"} | {mark: name for name, mark in SEPARATORS.items()}
+_YES_NO = [True, False]
 _ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030"]
 # Changing one of these renames a table's columns, so choices made among the old names lapse.
 _SHAPE = ["header", "separator", "skip_rows", "sheet", "matrix"]
 _NAMED = {
-    "": ["source", "target", "edge_roles", "date_column"],
-    "node_": ["node_id", "node_roles"],
+    "": [
+        "source",
+        "target",
+        "parties",
+        "edge_roles",
+        "date_column",
+        "amount",
+        "currency",
+        "direction",
+        "row_id",
+    ],
+    "node_": ["node_id", "node_name", "node_roles"],
 }
 
 
@@ -34,8 +43,9 @@ class Correction:
         return {name: value for name, value in options.items() if value is not None}
 
 
-def preview(table: Preview) -> None:
-    st.caption(f"The first rows of {literal(table.name)}")
+def preview(table: Preview, *, titled: bool = True) -> None:
+    if titled:
+        st.caption(f"The first rows of {literal(table.name)}")
     st.dataframe(table.rows, hide_index=True, row_height=28, height=38 + 28 * min(len(table.rows), 6))
 
 
@@ -48,13 +58,16 @@ def corrections(
     graph: Graph | None = None,
 ) -> Correction | None:
     """What the analyst has changed, once the form is submitted."""
-    form = _Form(hashlib.sha256(f"{identity}{given}".encode()).hexdigest()[:12], decided)
+    form = Form(hashlib.sha256(f"{identity}{given}".encode()).hexdigest()[:12], decided, settled=bool(graph))
     with st.form(form.key, border=False):
-        _edge_choices(form, edges)
+        _row_choices(form, [] if edges is None else list(edges.rows))
         if nodes is not None:
-            _node_choices(form, nodes, graph)
+            _node_choices(form, list(nodes.rows), graph)
         if graph is not None:
             _column_choices(form, graph, given)
+            _personal_choices(form, graph, given)
+        with st.expander("How the files are written", expanded=graph is None, type="compact"):
+            _layout_choices(form, edges, nodes)
         with st.container(horizontal=True):
             submitted = st.form_submit_button("Read again", type="primary")
             reset = st.form_submit_button("Guess everything again", type="tertiary")
@@ -69,78 +82,55 @@ def corrections(
     return Correction({name: None for name in lapsed if name in given} | form.changes)
 
 
-class _Form:
-    """Widgets for reading options, which note where the analyst departs from what was decided."""
-
-    def __init__(self, key: str, decided: ReadOptions) -> None:
-        self.key, self.decided = key, decided
-        self.changes: dict[str, Any] = {}
-
-    def choose(self, name: str, label: str, choices: Sequence[Any], *, own: bool = False) -> None:
-        current = getattr(self.decided, name)
-        choices = [*choices, *([] if current is None or current in choices else [current])]
-        chosen = st.selectbox(
-            label,
-            choices,
-            None if current is None else choices.index(current),
-            format_func=lambda choice: _NAMES.get(choice, str(choice)),
-            placeholder="Automatic",
-            accept_new_options=own,
-            **self._common(name),
-        )
-        self._note(name, chosen)
-
-    def count(self, name: str, label: str) -> None:
-        current = getattr(self.decided, name)
-        self._note(
-            name, st.number_input(label, 0, value=current, placeholder="Automatic", **self._common(name))
-        )
-
-    def write(self, name: str, label: str) -> None:
-        text = st.text_input(
-            label, getattr(self.decided, name), placeholder="YYYY-MM-DD", **self._common(name)
-        )
-        self._note(name, text or None)
-
-    def _common(self, name: str) -> dict[str, Any]:
-        return {"key": f"{self.key} {name}", "help": _HELP[name]}
-
-    def _note(self, name: str, value: Any) -> None:
-        if value != getattr(self.decided, name):
-            self.changes[name] = value
-
-
-def _edge_choices(form: _Form, table: Preview | None) -> None:
-    columns = [] if table is None else list(table.rows)
+def _row_choices(form: Form, columns: list[str]) -> None:
     with st.grid(4, min_column_width=150):
         if columns:
             form.choose("source", "Links go from", columns)
             form.choose("target", "To", columns)
-        form.choose("directed", "Links have a direction", [True, False])
-        form.choose("two_kinds", "Two kinds of node", [True, False])
-        _shape_choices(form, table, "")
-        form.choose("matrix", "Adjacency matrix", [True, False])
-        form.choose("encoding", "Encoding", _ENCODINGS, own=True)
-        form.choose("decimal", "Decimal mark", [".", ","])
-        form.choose("year_first", "Year first (24-01-15)", [True, False])
-        form.choose("day_first", "Day before month", [True, False])
-        form.choose("date_column", "Time column", columns)
+            form.several("parties", "Further parties", columns)
+        form.choose("two_kinds", "Two kinds of node", _YES_NO)
+        form.choose("directed", "Links have a direction", _YES_NO)
+        for name, label in [
+            ("amount", "Amount"),
+            ("currency", "Currency"),
+            ("direction", "In or out"),
+            ("row_id", "Row id"),
+            ("date_column", "Time column"),
+        ]:
+            if columns:
+                form.choose(name, label, ["", *columns])
         form.write("date_from", "Only rows from")
         form.write("date_to", "Up to and including")
 
 
-def _node_choices(form: _Form, table: Preview, graph: Graph | None) -> None:
+def _node_choices(form: Form, columns: list[str], graph: Graph | None) -> None:
     st.markdown("**Node table**")
     with st.grid(4, min_column_width=150):
-        form.choose("node_id", "Id column", list(table.rows))
-        _shape_choices(form, table, "node_")
+        form.choose("node_id", "Id column", columns)
+        form.choose("node_name", "Display name", ["", *columns])
         kinds = [] if graph is None or graph.kinds is None else list(graph.kinds.categories)
         if kinds or graph is None:
             form.choose("node_kind", "Describes", kinds, own=True)
 
 
-def _shape_choices(form: _Form, table: Preview | None, prefix: str) -> None:
-    form.choose(f"{prefix}header", "First row holds names", [True, False])
+def _layout_choices(form: Form, edges: Preview | None, nodes: Preview | None) -> None:
+    with st.grid(4, min_column_width=150):
+        _shape_choices(form, edges, "")
+        form.choose("matrix", "Adjacency matrix", _YES_NO)
+        form.choose("encoding", "Encoding", _ENCODINGS, own=True)
+        form.choose("decimal", "Decimal mark", [".", ","])
+        form.choose("year_first", "Year first (24-01-15)", _YES_NO)
+        form.choose("day_first", "Day before month", _YES_NO)
+        form.choose("exact_ids", "Ids exactly as written", _YES_NO)
+        form.choose("skip_blank", "Skip blank ends", _YES_NO)
+    if nodes is not None:
+        st.markdown("**Node table**")
+        with st.grid(4, min_column_width=150):
+            _shape_choices(form, nodes, "node_")
+
+
+def _shape_choices(form: Form, table: Preview | None, prefix: str) -> None:
+    form.choose(f"{prefix}header", "First row holds names", _YES_NO)
     if table is not None and table.sheets:
         form.choose(f"{prefix}sheet", "Sheet", table.sheets)
     else:
@@ -148,7 +138,7 @@ def _shape_choices(form: _Form, table: Preview | None, prefix: str) -> None:
     form.count(f"{prefix}skip_rows", "Rows above the table")
 
 
-def _column_choices(form: _Form, graph: Graph, given: dict[str, Any]) -> None:
+def _column_choices(form: Form, graph: Graph, given: dict[str, Any]) -> None:
     tables = [
         ("Edge column", graph.rows, "edge_roles", EDGE_NAMES),
         ("Node column", graph.nodes, "node_roles", NODE_NAMES),
@@ -163,6 +153,27 @@ def _column_choices(form: _Form, graph: Graph, given: dict[str, Any]) -> None:
             named = given.get(names, {}) | {column: name.strip() for column, _, name in edited}
             if (named := {column: name for column, name in named.items() if name}) != given.get(names, {}):
                 form.changes[names] = named
+
+
+def _personal_choices(form: Form, graph: Graph, given: dict[str, Any]) -> None:
+    tables = {"edge_roles": graph.rows, "node_roles": graph.nodes}
+    personal = {column: roles for roles, table in tables.items() for column in table.columns(Role.PERSONAL)}
+    if not personal:
+        return
+    text = "They say who a person is, not what they did. To turn one off again, use it as personal above."
+    label, key = "Personal columns that may move scores", f"{form.key} personal"
+    for column in st.multiselect(label, personal, key=key, placeholder="None", help=text):
+        roles = personal[column]
+        earlier = form.changes.get(roles, given.get(roles, {}))
+        form.changes[roles] = earlier | {column: _as_feature(tables[roles].frame[column])}
+
+
+def _as_feature(values: pd.Series) -> str:
+    if pd.api.types.is_numeric_dtype(values):
+        return str(Role.NUMBER)
+    if pd.api.types.is_datetime64_any_dtype(values):
+        return str(Role.DATE)
+    return str(Role.CATEGORY if isinstance(values.dtype, pd.CategoricalDtype) else Role.TEXT)
 
 
 def _edit_columns(key: str, title: str, table: Table, names: dict[str, str]) -> list[list[str]]:

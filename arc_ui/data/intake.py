@@ -8,9 +8,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from arc_core.cases import CASE_SUFFIX, Case, Files, Settings, Workspace, import_case
 from arc_core.cases.library import unused_name
+from arc_core.cases.upgrade import UnsettledError
 from arc_core.progress import Progress
 from arc_ui import workspaces
-from arc_ui.data.attempt import Attempt, ask, attempt_at
+from arc_ui.data.attempt import Attempt, attempt_at
+from arc_ui.data.questions import ask
 from arc_ui.data.uploads import identified, pick_files
 from arc_ui.session import switch_to
 
@@ -50,12 +52,13 @@ def new_case(place: DeltaGenerator) -> None:
             switch_to(workspace.case)
             if not own and set(draft.taken) - set(names):
                 st.toast("The case has changed since, so it keeps that file. See **Add or replace files**.")
-        ask(attempt, files)
+        if not isinstance(attempt.error, UnsettledError):  # the case is imported, and has its own question
+            ask(attempt, files)
 
 
 def _read(draft: Draft, files: Files, attempt: Attempt, progress: Progress) -> Workspace:
     if len(files.listed()) == 1 and files.edges[0].name.endswith(CASE_SUFFIX):
-        return Workspace.open(import_case(files.edges[0]), progress)
+        return workspaces.load(import_case(files.edges[0]), progress)
     if draft.case is None:
         name = unused_name(Path(files.edges[0].name).stem)
         return Workspace.create(Settings(name), files, attempt.answers, progress)

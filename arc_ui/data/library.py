@@ -85,6 +85,7 @@ def _import(key: str) -> None:
 
 def _delete(case: Case) -> None:
     workspaces.release(case)
+    workspaces.unsettled.pop(case, None)
     case.delete()
     if st.session_state.get("case") == case.id:
         switch_to(None)

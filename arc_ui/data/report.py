@@ -4,7 +4,7 @@ import streamlit as st
 
 from arc_core.cases import Workspace
 from arc_core.graph import NOBODY, Graph, Role
-from arc_core.io import SEPARATORS, Reading
+from arc_core.io import Reading
 from arc_ui.data.attempt import changed_elsewhere
 from arc_ui.data.changes import date_limit, other_files, other_reading
 from arc_ui.data.corrections import preview
@@ -36,12 +36,13 @@ def report(workspace: Workspace) -> None:
                 st.metric(name, f"{count:,}")
             if st.button("Explore", type="primary", icon=":material/arrow_forward:", icon_position="right"):
                 st.switch_page(page("explore"))
-        st.caption(_links(graph, reading))
         with st.container():  # so that a warning moves nothing below it, which would close the forms
+            st.markdown(f"Each row is read as: **{literal(reading.sentence)}**")
             for warning in reading.warnings:
                 st.warning(literal(warning), icon=":material/warning:")
-            lines = [_guesses(graph, reading), *_uses(graph), *_events(workspace, reading)]
+            lines = [*_kinds(graph), *_uses(graph), *_events(workspace, reading)]
             st.markdown("\n".join(f"- {line}" for line in lines))
+            st.caption(_links(graph))
         other_files(workspace, outdated=outdated)
         other_reading(workspace)
         label_columns(workspace)
@@ -49,7 +50,7 @@ def report(workspace: Workspace) -> None:
             preview(table)
 
 
-def _links(graph: Graph, reading: Reading) -> str:
+def _links(graph: Graph) -> str:
     """Why the numbers of rows and of links differ."""
     text = "A link is a pair of nodes, however many rows name it. Every row counts as activity."
     if len(graph.relations) > 1:
@@ -58,7 +59,7 @@ def _links(graph: Graph, reading: Reading) -> str:
     loops, pairs = int(((graph.sources == graph.targets) & ~blank).sum()), graph.arcs.nnz
     rest = [
         ("repeating a pair", graph.num_rows - int(blank.sum()) - loops - pairs),
-        ("naming a pair the other way round", pairs - graph.num_edges + reading.rows_read - graph.num_rows),
+        ("naming a pair the other way round", pairs - graph.num_edges),
         ("from a node to itself", loops),
         ("with a blank end", int(blank.sum())),
     ]
@@ -66,29 +67,23 @@ def _links(graph: Graph, reading: Reading) -> str:
     return f"{text} Rows that add no link: {', '.join(parts)}." if parts else "Each row is one link."
 
 
-def _guesses(graph: Graph, reading: Reading) -> str:
-    options = reading.options
-    text = "Links have a direction" if graph.directed else "Links have no direction"
-    if options.source is not None:
-        ends = literal(options.source), literal(options.target)
-        text = (
-            "Links go from **{}** to **{}**" if graph.directed else "Links join **{}** and **{}**"
-        ).format(*ends)
-    if graph.kinds is not None:
-        text += ", which are two kinds of node"
-    if options.separator is not None:
-        names = {mark: name for name, mark in SEPARATORS.items()}
-        text += f". Separator: {literal(names.get(options.separator, options.separator))}"
-    if options.header is not None:
-        text += ". The first row holds the column names" if options.header else ". There is no header row"
-    return f"{text}."
+def _kinds(graph: Graph) -> list[str]:
+    if graph.kinds is None:
+        return []
+    counts = graph.kinds.value_counts().items()
+    return ["Kinds of node: " + ", ".join(f"**{literal(kind)}** ({count:,})" for kind, count in counts)]
 
 
 def _uses(graph: Graph) -> list[str]:
     lines = []
     for title, table in [("Edge columns", graph.rows), ("Node columns", graph.nodes)]:
         used = table.columns(Role.NUMBER, Role.CATEGORY, Role.DATE, Role.TEXT)
-        roles = table.roles | ({graph.time_column: "time"} if table is graph.rows else {})
+        special = {
+            graph.currency_column: "currency",
+            graph.amount_column: "amount",
+            graph.time_column: "time",
+        }
+        roles = table.roles | (special if table is graph.rows else {})
         named = [f"**{literal(column)}** ({roles[column]})" for column in used[:NAMED]]
         more = f" and {len(used) - NAMED:,} more" if len(used) > NAMED else ""
         if used:
