@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -14,12 +16,14 @@ from arc_core.cases.data import Data
 from arc_core.cases.naming import EDGE_NAMES, NODE_NAMES, called, reading_options
 from arc_core.cases.settings import Settings
 from arc_core.errors import InputError
-from arc_core.graph import Graph, Role
+from arc_core.graph import Graph, Role, Schema
 from arc_core.io import Alternative, alternatives
 from arc_core.progress import Progress
 
 # Two parties, ids as written, and every row counted as it stands.
 MODEL = {"parties": [], "exact_ids": True, "skip_blank": True, "direction": "", "row_id": ""}
+EDGE_SHEET = re.compile(r"edge|link|connection|relation|transa|transfer|payment|kanten", re.IGNORECASE)
+NODE_SHEET = re.compile(r"\s*(nodes?|vertices|knoten)[ _]?(list|table)?\s*", re.IGNORECASE)
 MOST_PAIRS = 6  # of columns, tried because they hold the stored ids
 ENOUGH = 0.5  # of the stored ids
 
@@ -43,7 +47,15 @@ class Search:
         self.tried: list[tuple[float, Alternative]] = []
 
     def read(self, answers: dict[str, Any]) -> Graph:
-        return self.data.read(self.progress, MODEL | self.own | answers)
+        graph = self.data.read(self.progress, MODEL | self.own | answers)
+        assert graph.schema is not None
+        schema = _with_its_sheets(graph.schema, self.data, self.own | answers)
+        return graph if schema == graph.schema else replace(self.data, schema=schema).read(self.progress)
+
+    def proposals(self, header: dict[str, Any]) -> list[Alternative]:
+        with suppress(InputError):  # the reader may see no graph where the analyst has worked on one
+            return alternatives(self.data.files.edges, self.data.files.nodes, **MODEL | header | self.own)
+        return []
 
     def fitting(self) -> Graph | None:
         """The reading that the stored ids bear out; None where the analyst must say."""
@@ -68,12 +80,15 @@ class Search:
             return Candidate()
         fits = graph.ids.get_indexer(self.ids) >= 0
         self.missing = self.missing.difference(self.ids[fits])
-        if (kind := self.settings.kind) is not None:
-            fits = np.append(fits, graph.kinds is not None and kind in graph.kinds.categories)
+        if self.settings.kind is not None:
+            fits = np.append(fits, self._has_the_kind(graph))
         fit = float(fits.mean()) if len(fits) else 1.0
         assert graph.reading is not None
         self.tried.append((fit, Alternative(graph.reading.sentence, overrides)))
         return Candidate(graph, fit)
+
+    def _has_the_kind(self, graph: Graph) -> bool:
+        return self.settings.kind in (None, *([] if graph.kinds is None else graph.kinds.categories))
 
     def _others(self, first: Candidate) -> Iterator[dict[str, Any]]:
         """Further readings, the likeliest first."""
@@ -101,19 +116,19 @@ class Search:
 
     def _explains(self, graph: Graph, held: dict[str, set[str]]) -> bool:
         """Whether the ids that it lacks are nowhere in the files, so that no reading can have more."""
-        return self.settings.kind in (None, *graph.parties) and all(
+        return self._has_the_kind(graph) and all(
             graph.ids.get_indexer([*ids]).min(initial=0) >= 0 for ids in held.values()
         )
 
     def _pairs(self, header: dict[str, Any], held: dict[str, set[str]]) -> list[dict[str, Any]]:
         """Those that hold most of the ids, at both ends if possible; among equals, the reader's choice."""
-        files = self.data.files
-        proposed = alternatives(files.edges, files.nodes, **MODEL | header | self.own)
-        pairs = [(each.overrides["source"], each.overrides["target"]) for each in proposed]
+        pairs = [(each.overrides["source"], each.overrides["target"]) for each in self.proposals(header)]
         pairs += [pair for pair in combinations(held, 2) if pair not in pairs and pair[::-1] not in pairs]
-        if fixed := {self.own.get(end) for end in ("source", "target")} & {*held}:
-            pairs = [(one, other) for one in fixed for other in held if other != one]
-            pairs = [pair if self.own.get("source") == pair[0] else pair[::-1] for pair in pairs]
+        if fixed := [end for end in ("source", "target") if end in self.own]:
+            free = [end for end in ("source", "target") if end not in fixed]
+            columns = dict.fromkeys(column for pair in pairs for column in pair)
+            ranked = sorted(columns, key=lambda column: -len(held.get(column, ())))
+            return [{free[0]: column} for column in ranked[:MOST_PAIRS]] if free else [{}]
 
         def worth(pair: tuple[str, str]) -> tuple[int, bool]:
             one, other = (held.get(column, set()) for column in pair)
@@ -130,3 +145,17 @@ def _with_labels(options: dict[str, Any], data: Data, settings: Settings) -> dic
     roles, names = ("node_roles", NODE_NAMES) if settings.label_end is None else ("edge_roles", EDGE_NAMES)
     column = called(settings.label_column, data.options.get(names, {}), {})
     return options | {roles: {column: Role.LABEL} | options.get(roles, {})}
+
+
+def _with_its_sheets(schema: Schema, data: Data, given: dict[str, Any]) -> Schema:
+    """Of an edge workbook, format 1 read further sheets only where their titles said what they were."""
+    titles = {key: key.partition("/") for key in schema.layouts if "/" in key and not key.startswith("own/")}
+    edges = [key for key in titles if schema.layouts[key].use == "edges"]
+    titled = {titles[key][0] for key in edges if EDGE_SHEET.search(titles[key][2])}
+    unread = [key for key in edges if titles[key][0] in titled and not EDGE_SHEET.search(titles[key][2])]
+    if data.files.nodes is None and "node_sheet" not in given:
+        nodes = [key for key in titles if schema.layouts[key].use == "nodes"]
+        if nodes and not NODE_SHEET.fullmatch(titles[nodes[0]][2]):
+            schema, unread = replace(schema, nodes=None), unread + nodes
+    layouts = {key: replace(schema.layouts[key], use="none", names=()) for key in unread}
+    return replace(schema, layouts=schema.layouts | layouts)

@@ -1,12 +1,14 @@
 """The analyst's own names for columns, so that reasons do not speak of "column 3"."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from arc_core.errors import InputError
 from arc_core.graph import Graph, Table
+from arc_core.graph.table import Written
 
 # Keys of a case's options, beside those of `read_graph`. Each maps names in the file to the analyst's.
 EDGE_NAMES, NODE_NAMES = "edge_names", "node_names"
@@ -25,10 +27,10 @@ def renamed(graph: Graph, options: dict[str, Any]) -> Graph:
     if not edges and not nodes:
         return graph
     columns: dict[str, Any] = {
-        field: names.get(column, column)
+        place: names.get(column, column)
         for names, fields in ((edges, _ROW_FIELDS), (nodes, ["name_column"]))
-        for field in fields
-        if (column := getattr(graph, field))
+        for place in fields
+        if (column := getattr(graph, place))
     }
     return replace(graph, rows=_renamed(graph.rows, edges), nodes=_renamed(graph.nodes, nodes), **columns)
 
@@ -39,13 +41,21 @@ def called(column: str, old: dict[str, str], new: dict[str, str]) -> str:
     return new.get(in_file, in_file)
 
 
+@dataclass(frozen=True, eq=False)
+class _Named(Written):
+    """The files keep their own names, from which the rows' ids follow."""
+
+    names: dict[str, str] = field(default_factory=dict)
+
+    def take(self, positions: np.ndarray) -> pd.DataFrame:
+        return super().take(positions).rename(columns=self.names)
+
+
 def _renamed(table: Table, names: dict[str, str]) -> Table:
-    frame, written = table.frame.rename(columns=names), table.written
-    headers = [frame.columns]
-    if written is not None:
-        headers += [pd.Index([names.get(name, name) for name in file.column_names]) for file in written.files]
-        files = (file.rename_columns(list(new)) for file, new in zip(written.files, headers[1:], strict=True))
-        written = replace(written, files=tuple(files))
-    if twice := [name for header in headers for name in header[header.duplicated()]]:
-        raise InputError(f"Two columns would be called {twice[0]!r}. Give each a name of its own.")
-    return Table(frame, {names.get(name, name): role for name, role in table.roles.items()}, written)
+    written = table.written and _Named(**vars(table.written), names=names)
+    roles = {names.get(name, name): role for name, role in table.roles.items()}
+    named = Table(table.frame.rename(columns=names), roles, written)
+    for columns in (named.frame.columns, named.cells(np.arange(0)).columns):
+        if len(twice := columns[columns.duplicated()]):
+            raise InputError(f"Two columns would be called {twice[0]!r}. Give each a name of its own.")
+    return named

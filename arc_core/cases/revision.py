@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arc_core.cases.case import Case
-from arc_core.cases.data import Data
+from arc_core.cases.data import Data, read_data
 from arc_core.cases.dataset import Dataset
 from arc_core.cases.files import Files
 from arc_core.cases.identities import carried, shown_in
@@ -51,7 +51,7 @@ class Revision:
 
             def carry(database: sqlite3.Connection) -> Moved:
                 saved, same = saved_subjects(database), _same_rows(old.data, new.data)
-                return carried(saved, old.data.moved, old.as_read, new.as_read, same)
+                return carried(saved, read_data(database, case.folder).moved, old.as_read, new.as_read, same)
 
             case.commit(new.data, *_account(old.data, new.data), carry, **settings)
         return new

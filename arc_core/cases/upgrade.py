@@ -43,7 +43,7 @@ def _question(search: Search) -> UnsettledError:
         why = "They can be read in more than one way."
     ranked = [each for _, each in sorted(search.tried, key=lambda tried: -tried[0])]
     distinct: dict[str, Alternative] = {}
-    for each in [*getattr(search.failure, "alternatives", []), *ranked]:
+    for each in [*getattr(search.failure, "alternatives", []), *ranked, *search.proposals({})]:
         distinct.setdefault(each.sentence, each)
     return UnsettledError(
         f"The case {search.settings.name} is from an earlier version, which did not store how its files were "

@@ -1,5 +1,5 @@
 // Scrolls to each error or question once, when it appears.
-const NOTICES = '[data-testid="stAlertContentError"], [class*="st-key-notice"] .stAlert';
+const NOTICES = '[data-testid="stAlertContentError"], [class*="st-key-notice"]';
 const HEADER = 60; // pixels that the navigation covers
 const seen = new WeakMap();
 

@@ -12,7 +12,7 @@ TEXTS = {
     "january": HEADER + "a,b,5,2025-01-13\nb,c,7,2025-01-19\nc,a,2,2025-01-20\n",
     "february": HEADER + "d,b,4,2025-02-13\nd,a,1,2025-02-14\n",
     "march": HEADER + "e,b,4,2025-03-13\n",
-    "doubtful": HEADER + "a,c,5,01/02/2025\nb,a,3,03/04/2025\n",
+    "doubtful": HEADER + "a,c,5,01/02/2025\nb,a,3,03/07/2025\n",
     "people": "id,age\na,30\nb,41\nc,25\nd,60\n",
 }
 
@@ -78,12 +78,11 @@ def test_doubtful_dates_in_an_added_file_are_answered_on_screen(new_tab, server,
     tab = new_tab(server, width=1024).open().upload(file("january"))
     rows_read(tab).to_have_text("3")
     offer(tab, file("doubtful")).click()
-    expect(tab.page.get_by_test_id("stAlertContentError")).to_be_in_viewport()
-    tab.settle().page.get_by_role("combobox", name="Day before month").first.press("ArrowDown")
-    tab.page.get_by_role("option", name="Yes").click()
-    tab.page.get_by_role("button", name="Read again").first.click()
+    answer = tab.page.get_by_role("button", name="1 February")
+    expect(answer).to_be_in_viewport()
+    answer.click()
     rows_read(tab).to_have_text("5")
-    assert tab.case.data.until == "2025-04-03 00:00:00"
+    assert tab.case.data.until == "2025-07-03 00:00:00"
 
 
 def test_errors_appear_where_the_analyst_is_looking(new_tab, server, file):

@@ -28,7 +28,8 @@ TIME = "2026-05-06T07:08:09+00:00"
 def _members(edges, nodes, labels):
     texts = [("edges", text) for text in ([edges] if isinstance(edges, str) else edges)]
     texts += [(part, text) for part, text in [("nodes", nodes), ("labels", labels)] if text]
-    return [(part, f"{hashlib.sha256(text.encode()).hexdigest()}/{part}.csv", text) for part, text in texts]
+    files = [(part, text.encode() if isinstance(text, str) else text) for part, text in texts]
+    return [(part, f"{hashlib.sha256(content).hexdigest()}/{part}.csv", content) for part, content in files]
 
 
 def marks(*nodes):
@@ -40,7 +41,7 @@ def old_folder(edges, steps=(), options=None, nodes=None, labels=None, **setting
     case, members = Case(secrets.token_hex(8)), _members(edges, nodes, labels)
     for _, member, text in members:
         (case.folder / "data" / member).parent.mkdir(parents=True)
-        (case.folder / "data" / member).write_bytes(text.encode())
+        (case.folder / "data" / member).write_bytes(text)
     data = {"paths": [(part, f"data/{member}") for part, member, _ in members], "options": options or {}}
     with closing(sqlite3.connect(case.database)) as database, database:
         database.executescript(TABLES)

@@ -2,8 +2,10 @@
 
 import gc
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -142,10 +144,78 @@ def test_a_verdict_does_not_pass_to_another_column_with_the_same_id(upload):
     assert standing(other.correct(options)) == {"film:3": "anomalous", "user:2": "normal"}
 
 
-def test_a_verdict_on_a_row_follows_a_correction(january):
-    january.case.record(rows={january.graph.row_ids[1]: Verdict.ANOMALOUS})
-    swapped = january.correct({"source": "payee", "target": "payer"})
-    assert swapped.case.verdicts.within(swapped.graph).anomalous_rows == [swapped.graph.row_ids[1]]
+def test_a_verdict_on_a_row_follows_a_change_of_the_row_id(upload):
+    rows = "ref,batch,payer,payee\nk1,k3,a,b\nk2,k1,b,c\nk3,k2,c,a\n"
+    options = {"source": "payer", "target": "payee", "parties": [], "row_id": "ref"}
+    first = Workspace.create(Settings(), Files((upload(rows),)), options)
+    first.case.record(rows={"k1": Verdict.ANOMALOUS})
+    second = first.correct({"row_id": "batch"})
+    second.case.record(rows={"k1": Verdict.NORMAL})
+    with pytest.raises(OutdatedError):
+        first.case.record(rows={"k3": Verdict.NORMAL})
+    assert second.case.verdicts.rows["verdict"].to_dict() == {"k3": "anomalous", "k1": "normal"}
+    back = second.correct({"row_id": "ref"})
+    assert back.case.verdicts.rows["verdict"].to_dict() == {"k1": "anomalous", "k2": "normal"}
+
+
+def test_reopening_and_adding_go_by_the_stored_schema(january, month):
+    """Whatever a later reader would guess."""
+    swapped = january.correct({"source": "payee", "target": "payer", "amount": ""})
+    with closing(sqlite3.connect(swapped.case.database)) as database, database:
+        database.execute("UPDATE versions SET data = json_set(data, '$.options', json('{}'))")
+    reopened = Workspace.open(Case(swapped.case.id))
+    assert (reopened.data.options, reopened.data.schema) == ({}, swapped.graph.schema)
+    graph = reopened.add_data(month("february")).graph
+    assert ("".join(graph.ids[graph.sources]), graph.amount_column) == ("bcaad", None)
+
+
+def test_an_answer_about_one_file_leaves_the_others_as_they_were_read(upload):
+    first = Workspace.create(
+        Settings(), Files((upload(HEADER + "a,b,1,01/02/2025\nb,c,2,09/03/2025\n"),)), {"day_first": True}
+    )
+    later = first.add_data(Files((upload(HEADER + "c,a,3,04/01/2025\na,c,4,05/02/2025\n"),)), day_first=False)
+    days = Workspace.open(later.case).graph.rows.frame["day"].dt.strftime("%b %d").tolist()
+    assert days == ["Feb 01", "Mar 09", "Apr 01", "May 02"]
+
+
+def test_another_kind_of_table_is_guessed_afresh_only_in_place_of_all_the_files(january, upload):
+    january.case.record({"a": "normal"})
+    calls = "caller,callee,seconds\na,x,30\nx,y,45\ny,a,12\n"
+    with pytest.raises(InputError, match="no column 'payer'"):
+        january.add_data(Files((upload(calls),)))
+    replaced = january.replace_data(Files((upload(calls),)))
+    assert (replaced.graph.relations, standing(replaced)) == ((("caller", "callee"),), {"a": "normal"})
+
+
+def test_verdicts_stay_when_a_party_joins_and_leaves(upload):
+    logons = "user,src,dst\n" + "".join(f"{row % 4},{row % 5},{row * row % 7}\n" for row in range(30))
+    options = {"source": "src", "target": "dst", "two_kinds": False, "parties": []}
+    hosts = Workspace.create(Settings(), Files((upload(logons),)), options)
+    hosts.case.record({"1": "anomalous"})
+    both = hosts.correct({"parties": ["user"]})
+    host = both.graph.ids[both.graph.sources[1]]
+    both.case.record({"user:2": "victim"})
+    assert standing(both) == {host: "anomalous", "user:2": "victim"}
+    assert standing(both.correct({"parties": []})) == {"1": "anomalous"}
+
+
+def test_a_verdict_follows_its_id_into_another_spelling(upload):
+    mixed, lower, other = "0x" + "aB" * 20, "0x" + "ab" * 20, "0x" + "cd" * 20
+    files = Files((upload(f"from,to\n{lower},{other}\n{other},{mixed}\n"),))
+    exact = Workspace.create(Settings(), files, {"exact_ids": True})
+    exact.case.record({mixed: "anomalous"}, note="seen")
+    merged = exact.correct({"exact_ids": False})
+    node = merged.graph.ids[merged.graph.sources[0]]
+    merged.case.record({node: "normal"})
+    assert merged.case.verdicts.table[["verdict", "note"]].T.to_dict("list") == {node: ["normal", "seen"]}
+
+
+def test_exports_use_the_analysts_names_and_rows_keep_their_ids(january):
+    named = january.correct({"edge_names": {"amount": "sum"}})
+    assert list(named.graph.rows.cells([0])) == ["payer", "payee", "sum", "day"]
+    assert named.graph.row_ids.equals(january.graph.row_ids)
+    with pytest.raises(InputError, match="Two columns would be called 'payer'"):
+        named.correct({"edge_names": {"amount": "payer"}})
 
 
 def test_a_change_decided_on_older_data_is_refused(january, month):
@@ -201,6 +271,7 @@ def said(process):
     return process.stdout.readline().strip()
 
 
+@pytest.mark.slow
 def test_two_processes_that_add_at_once_keep_both_months(january, month):
     case = january.case
     with writer(case, month("february")) as first, writer(case, month("march")) as second:
@@ -216,6 +287,7 @@ def test_two_processes_that_add_at_once_keep_both_months(january, month):
     assert (Workspace.open(case).graph.num_rows, case.verdicts.normal) == (7, ["a"])
 
 
+@pytest.mark.slow
 def test_a_killed_add_leaves_the_case_as_it_was_and_free(january, month):
     with writer(january.case, month("february")) as killed:
         killed.stdin.write("\n")

@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 import sqlite3
@@ -131,6 +132,20 @@ def test_the_stored_ids_choose_the_reading(edges, stored, more, expected):
     workspace = Workspace.open(case)
     assert set(workspace.graph.ids) == set(Workspace.open(Case(case.id)).graph.ids) == expected
     assert (set(standing(workspace)), case.verdicts.normal) == (expected & {*stored}, sorted(stored))
+
+
+@pytest.mark.parametrize(
+    ("titles", "added"),
+    [(("Payments", "Sheet2", "Accounts"), set()), (("March", "April", "Nodes"), {"z", "idle"})],
+)
+def test_a_workbook_keeps_the_sheets_that_it_was_read_with(titles, added):
+    march = pd.read_csv(io.StringIO(PAYMENTS))
+    nodes = pd.DataFrame({"account": [*sorted(ACCOUNTS), "idle"], "balance": range(13)})
+    with pd.ExcelWriter(content := io.BytesIO()) as workbook:
+        for title, table in zip(titles, [march, march[:9].assign(payee="z"), nodes], strict=True):
+            table.to_excel(workbook, sheet_name=title, index=False)
+    case = old_folder([content.getvalue()], marks("a1"))
+    assert set(Workspace.open(case).graph.ids) == set(Workspace.open(case).graph.ids) == ACCOUNTS | added
 
 
 def test_the_kind_being_ranked_tells_that_there_were_two():

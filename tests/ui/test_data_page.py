@@ -1,5 +1,6 @@
 import errno
 import gc
+import json
 import os
 import subprocess
 import sys
@@ -11,11 +12,15 @@ import pytest
 from arc_core.cases import Case, Workspace, export_case, saved_cases
 from arc_core.resources import shipped
 from arc_ui import shell, workspaces
+from tests.cases.format_1 import marks, old_folder
 
 HEADER = "payer,payee,amount,time,isFraud\n"
 JANUARY = HEADER + "a,b,5,2025-01-03,0\nb,c,7,2025-01-09,0\nc,a,2,2025-01-20,1\na,b,9,2025-01-21,0\n"
 FEBRUARY = HEADER + "d,b,4,2025-02-03,0\nd,d,1,2025-02-04,0\n"
 MARCH = HEADER + "e,a,6,2025-03-13,0\ne,b,3,2025-03-14,0\ne,b,1,2025-03-15,0\n"
+UNCLEAR = "alpha,beta,gamma,delta\n" + "".join(
+    f"a{n % 23},b{n * 7 % 19},c{n * 5 % 29},d{n * 3 % 17}\n" for n in range(200)
+)
 
 
 def widget(widgets, label):
@@ -185,13 +190,83 @@ def test_column_names_outlast_corrections_on_the_page(visit):
     assert workspace(app).data.version > 2
 
 
-def test_doubtful_dates_in_a_new_file_are_answered_on_the_page(visit):
+def said(app):
+    return next(text.value for text in app.markdown if text.value.startswith("Each row is read as"))
+
+
+def readings(app):
+    return [button for button in app.button if button.label.startswith("`")]
+
+
+def test_doubtful_dates_in_a_new_file_are_answered_by_one_click(visit):
     app = drop(visit("data"), january=JANUARY)
-    use(drop(app, into="newer", later=HEADER + "a,c,5,01/02/2025,0\nb,a,3,03/04/2025,0\n"))
-    assert counts(app)[2] == "4"
-    widget(app.selectbox, "Day before month").select(True)
+    use(drop(app, into="newer", later=HEADER + "a,c,5,01/02/2025,0\nb,a,3,03/07/2025,0\n"))
+    assert (counts(app)[2], len(readings(app))) == ("4", 2)
+    readings(app)[0].click().run()
+    assert workspace(app).data.until == "2025-07-03 00:00:00"
+
+
+@pytest.mark.parametrize("replacing", [False, True])
+def test_unclear_parties_are_settled_by_one_click(visit, replacing):
+    app = visit("data")
+    if replacing:
+        drop(drop(app, january=JANUARY), into="newer", codes=UNCLEAR)
+        use(widget(app.radio, "These edge files").set_value("Replace the present ones").run())
+    else:
+        drop(app, codes=UNCLEAR)
+    assert (list(app.dataframe[0].value), len(readings(app)), list(app.error)) == (
+        ["alpha", "beta", "gamma", "delta"],
+        3,
+        [],
+    )
+    chosen = readings(app)[1]
+    assert chosen.label in said(chosen.click().run())
+    assert (file_names(app), readings(app)) == (["codes.csv"], [])
+
+
+def test_an_old_case_that_no_reading_fits_is_asked_about(visit):
+    case = old_folder(JANUARY, marks("x", "y", "a"))
+    assert "Choose a reading on the Data page" in visit("explore", case=case.id).error[0].value
+    app = readings(visit("data"))[0].click().run()
+    assert (app.session_state["case"], counts(app), readings(app)) == (case.id, ["3", "3", "4"], [])
+    assert case.verdicts.normal == ["a", "x", "y"]
+
+
+def test_the_readers_further_choices_can_be_corrected(visit):
+    rows = "ref,code,payer,payee,value,fee,unit,till\n" + "".join(
+        f"r{n},c{n},p{n % 7},p{n * n % 5},{n * 3}.5,{n % 9}.25,{'xy'[n % 2]},t{n % 4}\n" for n in range(30)
+    )
+    people = "id,name,alias,age\n" + "".join(f"p{n},Ann Lee{n},al{n},{20 + 3 * n}\n" for n in range(7))
+    app = drop(drop(visit("data"), rows=rows), "Node table", people=people)
+    assert workspace(app).graph.nodes.roles["age"] == "personal"
+    for label, column in [
+        ("Amount", "fee"),
+        ("Currency", "unit"),
+        ("Row id", "code"),
+        ("Display name", "alias"),
+    ]:
+        widget(app.selectbox, label).select(column)
+    widget(app.multiselect, "Further parties").set_value(["till"])
+    widget(app.multiselect, "Personal columns").select("age")
     widget(app.button, "Read again").click().run()
-    assert workspace(app).data.until == "2025-04-03 00:00:00"
+    graph = workspace(app).graph
+    assert "payer paid payee fee in unit, with till" in said(app)
+    assert (graph.row_ids[3], graph.name_column, graph.nodes.roles["age"]) == ("c3", "alias", "number")
+
+    widget(app.selectbox, "Amount").select("")
+    widget(app.multiselect, "Further parties").set_value([])
+    assert "payer is linked to payee `" in said(widget(app.button, "Read again").click().run())
+
+
+def test_json_lines_are_read(visit):
+    lines = [
+        {"tx": {"from": a, "to": b}, "amount": n + 0.5} for n, (a, b) in enumerate(["ab", "bc", "ca", "ab"])
+    ]
+    app = visit("data")
+    app.file_uploader[0].set_value(
+        [("tx.jsonl", "\n".join(map(json.dumps, lines)).encode(), "text/plain")]
+    ).run()
+    assert counts(app) == ["3", "3", "4"]
 
 
 def test_rows_and_links_add_up(visit):
