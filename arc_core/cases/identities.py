@@ -84,10 +84,10 @@ def _nodes_in(nodes: list[Subject], old: Graph, new: Graph) -> list[Subject]:
             )
             if len(fitting) == 1:
                 result[place] = nodes[place]._replace(kind=fitting[0])
-    found = locate(new, result)  # which may spell an id in another way
+    positions = locate(new, result)  # which may spell an id in another way
     return [
         node if position == NOBODY else Subject(NODE, *identity)
-        for node, position, identity in zip(result, found, new.identities(found), strict=True)
+        for node, position, identity in zip(result, positions, new.identities(positions), strict=True)
     ]
 
 

@@ -60,23 +60,25 @@ class Revision:
         before = old.data
         kept = {name: value for name, value in before.options.items() if not later or name not in DATE_LIMITS}
         data = Data(paths, _holding(kept | self.changes), None, before.version + 1, before.period + later)
-        if not self.afresh:
+        if not (self.afresh or ("source" in self.changes and self._another_table(data, old))):
             limits = {name: data.options.get(name, "") for name in DATE_LIMITS}
             try:
                 return Dataset(
                     data, replace(data, schema=before.schema).read(progress, self.changes | limits)
                 )
             except InputError:
-                if _edges(paths) & _edges(before.paths) or self._has_the_parties(data, old):
+                if not self._another_table(data, old):
                     raise
         names = {name: value for name, value in kept.items() if name in (EDGE_NAMES, NODE_NAMES)}
         data = replace(data, options=_holding(names | self.changes))
         return Dataset(data, data.read(progress, data.options))
 
-    def _has_the_parties(self, data: Data, old: Dataset) -> bool:
-        """Files that replace all others and lack them are another kind of table, to be guessed afresh."""
+    def _another_table(self, data: Data, old: Dataset) -> bool:
+        """Whether the files replace all others and lack their parties, so that the Schema says nothing."""
+        if _edges(data.paths) & _edges(old.data.paths):
+            return False
         columns = preview_table(data.files.edges[0], **reading_options(self.changes)).rows.columns
-        return {party.casefold() for party in old.as_read.relations[0]} <= {*columns.str.casefold()}
+        return not {party.casefold() for party in old.as_read.relations[0]} <= {*columns.str.casefold()}
 
 
 def _holding(options: dict[str, Any]) -> dict[str, Any]:

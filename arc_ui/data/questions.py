@@ -59,7 +59,9 @@ def unsettled_cases() -> None:
                 st.rerun()
             attempt.error = attempt.error or question
             ask(attempt, case.data.files)
-            st.button("Not now", f"later {case.id}", on_click=workspaces.unsettled.pop, args=[case, None])
+            if st.button("Not now", f"later {case.id}", type="tertiary"):
+                workspaces.unsettled.pop(case, None)
+                st.rerun()
 
 
 def _say_how(attempt: Attempt, files: Files, asked_about: Preview | None) -> None:
