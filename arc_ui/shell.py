@@ -16,7 +16,8 @@ from arc_ui.outbox import deliver_actions
 from arc_ui.text import show_error
 
 STATIC = Path(__file__).parent / "static"
-PAGES = ["data", "explore", "features", "attention", "evaluate", "export"]
+PAGES = ["data", "explore", "investigate", "features", "attention", "evaluate", "export"]
+GOING = "going_to"  # in the session's state: the page that a callback or an action has asked for
 
 
 def page(name: str) -> st.Page:
@@ -36,7 +37,9 @@ def run_app() -> None:
         deliver_actions()
     _drop_uploads_on_leaving(current.title)
     try:
+        _go_where_asked(current)
         current.run()
+        _go_where_asked(current)
     except WorkbenchError as error:
         show_error(error)
     finally:
@@ -56,6 +59,12 @@ def _navigation() -> st.Page:
         st.stop()
     st.session_state["navigated"] = True
     return st.navigation([page(name) for name in PAGES], position="top")
+
+
+def _go_where_asked(current: st.Page) -> None:
+    """A callback cannot switch pages itself."""
+    if (name := st.session_state.pop(GOING, None)) and name.title() != current.title:
+        st.switch_page(page(name))
 
 
 @cache

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 
-PAGES = ["Data", "Explore", "Features", "Attention", "Evaluate", "Export"]
+PAGES = ["Data", "Explore", "Investigate", "Features", "Attention", "Evaluate", "Export"]
 
 
 @pytest.mark.parametrize("title", PAGES)

@@ -1,0 +1,1 @@
+"""The Investigate page: one node, row, pattern, group or finding, taken apart."""
