@@ -1,5 +1,6 @@
 """The file's own cells, and graphs with further parties and blank ends."""
 
+import io
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -13,7 +14,7 @@ from arc_core.export import Handover, write_csv, write_graphml
 from arc_core.export.cells import own_cells
 from arc_core.graph import NOBODY, Graph, Relation, Role, Table
 from arc_core.graph.table import Written
-from tests.export.test_formats import Page, written
+from tests.export.test_formats import Page, excel_rows, written
 
 NOON = pd.Timestamp("2025-02-01 12:00")
 
@@ -105,3 +106,18 @@ def test_only_a_csv_for_excel_starts_with_a_byte_order_mark(handover):
     )
     assert plain.startswith(b"node,")
     assert marked == b"\xef\xbb\xbf" + plain
+
+
+def test_rows_come_back_as_the_file_has_them():
+    rows = [
+        f"T{row},a{row % 7},a{row * row % 5 + 7},{row}1.50,2025-03-{row + 1:02}T00:30:00+02:00,00{row},Zoë"
+        for row in range(20)
+    ]
+    file = io.StringIO("\n".join(["tx_id,payer,payee,amount,booked_at,branch,clerk", *rows]))
+    result = arc_core.ARC().fit(arc_core.read_graph(file)).score()
+    handover = Handover(result, result.flagged(share=1))
+    text = pd.read_csv(written(write_csv, handover.edges(as_written=True)), dtype=str)
+    assert list(map(",".join, text.loc[:, "tx_id":].to_numpy())) == rows
+    assert text["row"].equals(text["tx_id"])
+    header, first, *_ = ([cell.value for cell in row] for row in excel_rows(handover.edges()))
+    assert first[header.index("amount") :] == [1.5, "2025-03-01T00:30:00+02:00", "000", "Zoë"]

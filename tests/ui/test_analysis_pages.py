@@ -1,6 +1,7 @@
 """The Features, Attention, Evaluate and Export pages, without a browser."""
 
 import base64
+import io
 import json
 import time
 
@@ -16,7 +17,9 @@ from arc_core.cases.samples import SAMPLES
 from arc_core.detectors.result import Result
 from arc_core.inspection.comparison import compare_detectors
 from arc_core.inspection.injection.inject import inject
+from arc_core.research.synthetic.events import EVENT_FAMILIES
 from arc_ui import workspaces
+from arc_ui.downloads.files import FILES, write_file
 
 PAYMENTS = SAMPLES["payments"]
 LABELS = pd.read_csv(PAYMENTS.labels, index_col="node")["label"].astype(bool)
@@ -207,3 +210,22 @@ def test_tiny_graphs_show_figures_or_say_why_not(visit, tmp_path, edges, marked)
         assert app.get("plotly_chart") or app.dataframe or app.info
     app = run_study(visit("evaluate", case=case.id), "detectors True")
     assert app.dataframe or "labels" in app.error[0].value or "labelled" in app.error[0].value
+
+
+@pytest.mark.parametrize("family", ["signups", "logons"])
+def test_every_page_and_file_serves_every_kind_of_node(visit, tmp_path, family):
+    EVENT_FAMILIES[family](num_nodes=300, seed=1).write_csv(tmp_path / "events.csv")
+    workspace = workspaces.hold(Workspace.create(Settings(cut=Cut(top=5)), Files((tmp_path / "events.csv",))))
+    graph = workspace.graph
+    assert len(graph.parties) > 2
+    for kind in graph.kinds.categories[[0, -1]]:
+        workspace.case.update(kind=kind)
+        for page in ("features", "attention", "evaluate", "export"):
+            app = visit(page, case=workspace.case.id)
+            assert not app.error
+        listed = app.dataframe[0].value["node"]
+        assert graph.kinds[graph.positions(listed)].tolist() == [kind] * 5
+        for file in FILES:
+            write_file(file, workspace.findings(), None, True, stream := io.BytesIO())
+            if file.endswith((".csv", ".html", ".graphml")):
+                assert listed.iloc[0] in stream.getvalue().decode()
