@@ -11,17 +11,18 @@ from playwright.sync_api import expect
 from arc_core.cases import Cut, Files, Settings, Verdict, Workspace
 from arc_core.cases.samples import SAMPLES
 from arc_core.export import Scope
+from arc_core.research.synthetic.events import EVENT_FAMILIES
 
 pytestmark = pytest.mark.browser
 
 FLAGGED = "Flagged nodes (CSV)"
+PAYMENTS = Files((SAMPLES["payments"].edges,), SAMPLES["payments"].nodes)
 
 
 class Export:
     """The page on a new case that flags its top 40, and that case's ranking."""
 
-    def __init__(self, tab, sample="payments"):
-        files = Files((SAMPLES[sample].edges,), SAMPLES[sample].nodes)
+    def __init__(self, tab, files=PAYMENTS):
         self.workspace = Workspace.create(Settings("Zoë's case", cut=Cut(top=40)), files)
         self.tab, self.page, self.case = tab, tab.page, self.workspace.case
         self.snapshot = self.workspace.findings()
@@ -88,7 +89,7 @@ def test_a_new_rule_starts_from_the_number_just_typed(export):
 
 
 def test_a_kind_just_chosen_is_the_kind_of_the_file(slow_tab):
-    export = Export(slow_tab, "reviews")
+    export = Export(slow_tab, Files((SAMPLES["reviews"].edges,)))
     export.page.get_by_role("radio", name="product").click()
     assert export.nodes() == export.snapshot.result.flagged(top=40, kind="product")["node"].tolist()
 
@@ -162,3 +163,12 @@ def test_nothing_collapses_or_sticks_out_in_a_narrow_window(new_tab, server):
         box = control.bounding_box()
         assert box["x"] + box["width"] < 1024
         assert control.evaluate("each => each.scrollWidth <= each.clientWidth + 1")
+
+
+def test_a_kind_just_chosen_from_a_list_of_many_is_the_kind_of_the_file(slow_tab, tmp_path):
+    EVENT_FAMILIES["signups"](num_nodes=300, seed=1).write_csv(tmp_path / "signups.csv")
+    export = Export(slow_tab, Files((tmp_path / "signups.csv",)))
+    kind = export.snapshot.graph.kinds.categories[2]
+    export.page.get_by_role("combobox", name="Kind of node to rank").click()
+    export.page.get_by_role("option", name=kind, exact=True).click()
+    assert export.nodes() == export.snapshot.result.flagged(top=40, kind=kind)["node"].tolist()

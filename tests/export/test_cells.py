@@ -110,7 +110,7 @@ def test_only_a_csv_for_excel_starts_with_a_byte_order_mark(handover):
 
 def test_rows_come_back_as_the_file_has_them():
     rows = [
-        f"T{row},a{row % 7},a{row * row % 5 + 7},{row}1.50,2025-03-{row + 1:02}T00:30:00+02:00,00{row},Zoë"
+        f"T{row},a{row % 7},a{row * row % 5 + 7},{row + 1}.50,2025-03-{row + 1:02}T00:30:00+02:00,00{row},Zoë"
         for row in range(20)
     ]
     file = io.StringIO("\n".join(["tx_id,payer,payee,amount,booked_at,branch,clerk", *rows]))
