@@ -72,7 +72,7 @@ def _fill(sheet: Any, table: pd.DataFrame) -> None:
     for cell in header:
         cell.font = Font(name="Calibri", size=11, bold=True)
     sheet.append(header)
-    for row in table.itertuples(index=False, name=None):
+    for row in table.astype(object).itertuples(index=False, name=None):  # NumPy's booleans would be numbers
         sheet.append([content(value) for value in row])
 
 

@@ -34,7 +34,7 @@ def flagged_nodes(snapshot: Snapshot, handover: Handover) -> None:
     heading(
         f"{literal(scope.title)}: {count:,} of the {counted(len(snapshot.flagged), 'flag')}"
         if scope
-        else f"{count:,} of {snapshot.graph.num_nodes:,} nodes flagged",
+        else _share_flagged(snapshot),
         _remarks(snapshot, handover),
     )
     if count:
@@ -52,6 +52,15 @@ def flagged_nodes(snapshot: Snapshot, handover: Handover) -> None:
         st.info("No node is flagged at this cut. You can still take those that rank highest.")
         few = Cut(top=min(10, -(-len(snapshot.order) // 10)))
         st.button(f"Flag the {few}", on_click=guarded(snapshot.case.update), kwargs={"cut": few})
+
+
+def _share_flagged(snapshot: Snapshot) -> str:
+    flags, total = len(snapshot.flagged), len(snapshot.order)
+    if snapshot.kind is None:
+        return f"{flags:,} of {total:,} nodes flagged"
+    own = int((snapshot.flagged["kind"] == snapshot.kind).sum())
+    others = f", and {flags - own:,} of other kinds" if flags > own else ""
+    return f"{own:,} of {total:,} {literal(snapshot.kind)} nodes flagged{others}"
 
 
 def _remarks(snapshot: Snapshot, handover: Handover) -> str:

@@ -120,4 +120,5 @@ def test_rows_come_back_as_the_file_has_them():
     assert list(map(",".join, text.loc[:, "tx_id":].to_numpy())) == rows
     assert text["row"].equals(text["tx_id"])
     header, first, *_ = ([cell.value for cell in row] for row in excel_rows(handover.edges()))
+    assert first[header.index("source flagged")] is True
     assert first[header.index("amount") :] == [1.5, "2025-03-01T00:30:00+02:00", "000", "Zoë"]
