@@ -91,14 +91,14 @@ def training_bar(snapshot: Snapshot) -> None:
         show_error(str(run.error) if known else f"LP-GAD stopped on an unexpected fault: {run.error!r}")
     else:
         status(snapshot, *_standing(basis, cancelled=bool(run and run.cancelled)))
+    if snapshot.candidates:  # before what comes and goes, which would move it and so close it
+        with st.popover("Confirm candidates", size="small"), st.container(width=340, gap="xsmall"):
+            _candidates(snapshot)
     if basis.stands_in_for or basis.outdated:
         label = "Run LP-GAD" if basis.stands_in_for else "Run again"
         st.button(label, type="primary", size="small", on_click=guarded(train))
     if not basis.stands_in_for:
         st.page_link(page("attention"), label="How it learnt", icon=":material/insights:")
-    if snapshot.candidates:
-        with st.popover("Confirm candidates", size="small"), st.container(width=340, gap="xsmall"):
-            _candidates(snapshot)
 
 
 def _train(case: Case) -> None:
