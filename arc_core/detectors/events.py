@@ -16,24 +16,24 @@ from arc_core.patterns.schemes import Schemes
 
 # Fitted on generated tables by `python -m benchmarks.row_weights`.
 SIGNAL_WEIGHTS = {
-    "brief pair": 0.32,
-    "burst at the source": 0.38,
-    "burst at the target": 0.5,
-    "extreme number": 0.26,
+    "brief pair": 0.3,
+    "burst at the source": 0.4,
+    "burst at the target": 0.49,
+    "extreme number": 0.25,
     "large amount": 0.17,
-    "large for the source": 0.23,
-    "large for the source's peers": 0.21,
+    "large for the source": 0.24,
+    "large for the source's peers": 0.23,
     "large for the target": 0.13,
-    "large for the target's peers": 0.12,
-    "new source": 0.09,
-    "new target": 0.0,
+    "large for the target's peers": 0.11,
+    "new source": 0.08,
+    "new target": 0.01,
     "odd hour": 0.15,
-    "one-off pair": 0.38,
-    "quiet source": 0.02,
+    "one-off pair": 0.37,
+    "quiet source": 0.03,
     "quiet target": 0.11,
-    "rare value": 0.23,
-    "short-lived source": 0.25,
-    "short-lived target": 0.16,
+    "rare value": 0.22,
+    "short-lived source": 0.26,
+    "short-lived target": 0.18,
 }
 
 

@@ -10,15 +10,18 @@ import torch
 
 from arc_core.detectors.config import LearnerConfig
 from arc_core.detectors.events import Events
-from arc_core.detectors.learner import Learner
+from arc_core.detectors.learner import Learner, on_scale_of
 from arc_core.features.runs import Runs
 from arc_core.graph import NOBODY, Role
+from arc_core.nn.discriminant import standardised
+from arc_core.nn.trees import tree_votes
 
 SLOTS = 5  # nearness in time is being in the same one of so many slots of the period
 CHANCE_MARKS = 0.05  # added to the marks that a party has and to those it would have by chance
 NEARNESS = 1.3  # deviations by which it is expected to set anomalies apart; more than among nodes
 COMMON_VALUES = 8  # of each category column, which become features
 MOST_FEATURES = 96
+UNMARKED, TREE_DEPTH = 1500, 6
 
 
 def learn_rows(
@@ -33,16 +36,25 @@ def learn_rows(
     chosen = _worth_learning(events, prior, np.r_[normal, anomalous])
     normal, anomalous = np.searchsorted(chosen, normal), np.searchsorted(chosen, anomalous)
     near = [_nearness(groups, normal, anomalous) for groups in _groupings(events, chosen)]
-    features = [*near, *_features(events, chosen)][:MOST_FEATURES]
-    learner = Learner(
-        torch.from_numpy(np.stack(features, dtype=np.float32)),
-        replace(config, proximity_separation=NEARNESS),
-        seed,
+    features = torch.from_numpy(
+        np.stack([*near, *_features(events, chosen)][:MOST_FEATURES], dtype=np.float32)
     )
     label_free, cleared, confirmed = map(torch.from_numpy, (prior[chosen], normal, anomalous))
+    learner = Learner(features, replace(config, proximity_separation=NEARNESS, tree_share=0), seed)
     proximity = torch.from_numpy(np.sum(near, 0).clip(min=0))
+    linear = learner.score(label_free, cleared, confirmed, proximity=proximity).scores
+
+    # A few marks cannot show trees where the top percent ends, so unmarked rows stand in as normal.
+    unmarked = torch.from_numpy(
+        np.setdiff1d(np.linspace(0, len(chosen) - 1, UNMARKED).astype(int), anomalous)
+    )
+    shape = config.trees, TREE_DEPTH, config.split_candidates, config.leaf_smoothing
+    inputs = torch.cat([features, label_free.log()[None]])
+    votes = tree_votes(inputs, torch.cat([cleared, unmarked]), confirmed, *shape, seed)
     scores = prior.copy()
-    scores[chosen] = learner.score(label_free, cleared, confirmed, proximity=proximity).scores.numpy()
+    scores[chosen] = on_scale_of(
+        label_free, standardised(standardised(linear.log()) + 2 * votes.logit())
+    ).numpy()
     return scores
 
 

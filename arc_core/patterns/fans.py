@@ -14,6 +14,7 @@ from arc_core.patterns.matches import Matches, Search, burst_surprisal, unbeaten
 MOST_COUNTERPARTS = 200  # rows on the other side; with more, the node is simply busy
 SMALL_CHANGE = 0.1  # rows under this share of a burst's mean neither fund it nor pass it on
 LIKE_SIZE = 0.7  # the width of a class of amounts, in nats of their rarity
+MANY_ROWS = 16  # bursts of at least so many are alike
 PASSED_ON = (0.6, 1.25)  # of a burst's sum
 
 
@@ -27,18 +28,17 @@ def find_fans(search: Search, side: Side) -> Matches:
     timeline, config = search.timeline, search.config
     floors = config.fan_percentiles if timeline.priced else (0,)
     found = [bursts for floor in floors for bursts in _bursts(search, side, floor)]
-    runs, evidence = (
-        Runs.joined([each.runs for each in found]),
-        np.concatenate([each.evidence for each in found]),
-    )
+    runs = Runs.joined([each.runs for each in found])
+    evidence = np.concatenate([each.evidence for each in found])
     kept = unbeaten(runs, evidence)
     runs, evidence = runs.only(kept), evidence[kept]
 
     numbers, events, hubs = runs.numbers, runs.items, side.owners[runs.firsts]
-    evidence = evidence * _rarity(search, runs, hubs, evidence)
+    rarity = _rarity(search, runs, hubs, evidence)
+    evidence = evidence * rarity
     if timeline.priced:
         bonus, more_numbers, more_events = _counterparts(search, side, runs)
-        evidence = evidence + search.stake_of(runs) * config.fan_passed_on * bonus
+        evidence = evidence + search.stake_of(runs) * config.fan_passed_on * bonus * np.sqrt(rarity)
         numbers, events = np.r_[numbers, more_numbers], np.r_[events, more_events]
     typology = "fan-out" if side is timeline.outgoing else "fan-in"
     return Matches.above_zero(typology, evidence - config.fan_threshold, hubs, numbers, events)
@@ -73,13 +73,14 @@ def _rarity(search: Search, bursts: Runs, hubs: np.ndarray, evidence: np.ndarray
     """From 1 down, as more hubs have bursts of like rows. A month's data shows payroll as no routine."""
     timeline, config = search.timeline, search.config
     sizes = -np.log1p(-bursts.total(timeline.percentiles) / bursts.sizes) / LIKE_SIZE
-    classes = np.array([sizes, np.log2(bursts.sizes), np.log2(evidence.clip(min=1))], int)
+    classes = np.array([sizes, np.log2(bursts.sizes.clip(max=MANY_ROWS)), np.log2(evidence.clip(min=1))], int)
     best = Runs.by(hubs, *classes[:2]).best(evidence)
     counts = np.zeros(classes.max(1, initial=0) + 1)
     np.add.at(counts, tuple(classes[:, best]), 1)
     as_strong = counts[..., ::-1].cumsum(2)[..., ::-1]
     nearby = np.outer([0.5, 1, 0.5], [0.5, 1, 0.5])[..., None]
-    rivals = convolve(as_strong, nearby, mode="constant")[tuple(classes)]
+    level = (classes[2] - (bursts.sizes >= MANY_ROWS)).clip(min=0)  # the largest firm is a firm too
+    rivals = convolve(as_strong, nearby, mode="constant")[classes[0], classes[1], level]
     common = config.fan_common * np.sqrt(timeline.graph.num_nodes)
     return 1 / (1 + ((rivals - 1).clip(min=0) / common) ** 2)
 
