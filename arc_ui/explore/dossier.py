@@ -70,7 +70,7 @@ def rows(snapshot: Snapshot, node: str) -> None:
     if ends.empty:
         return
     ends, columns = ends.tail(MAX_ROWS), columns.tail(MAX_ROWS)
-    if graph.time_column is not None:
+    if graph.time_column is not None and len(ends) > 1:
         chart(
             _timeline(graph, ends, columns),
             "timeline",

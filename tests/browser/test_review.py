@@ -32,14 +32,8 @@ def note(tab):
     return tab.page.get_by_role("textbox", name="Note")
 
 
-def click(tab, locator):
-    """Without Playwright's waiting."""
-    box = locator.bounding_box()
-    tab.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-
-
 def at_once(tab, *steps):
-    """Keys, or clicks on `.parts` of the panel, with no chance for a run to come between them."""
+    """Keys, or the focus into `.parts` of the panel, with no chance for a run to come between them."""
     tab.page.locator(".review").evaluate(
         """(panel, steps) => steps.forEach((step) => step[0] === "."
             ? panel.querySelector(step).focus()
@@ -107,10 +101,10 @@ def panel(tab):
 def test_a_note_is_kept_however_the_writing_ends(tab):
     page, nodes = tab.page, tab.ranking()[:5]
     for node, following in pairwise(nodes[:3]):
-        click(tab, note(tab))
+        note(tab).click()
         page.keyboard.type(f"{NOTE} {node}")
-        click(tab, row(tab, following))
-    click(tab, note(tab))
+        row(tab, following).click()
+    note(tab).click()
     page.keyboard.type("left the page")
     assert len(saved(tab.go("Data"))) == 3
 
