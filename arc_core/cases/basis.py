@@ -51,6 +51,19 @@ class Basis:
         return self._ids(self.result.marks.anomalous)
 
     @property
+    def normal_rows(self) -> list[str]:
+        return self._row_ids(self.result.marks.normal_rows)
+
+    @property
+    def anomalous_rows(self) -> list[str]:
+        return self._row_ids(self.result.marks.anomalous_rows)
+
+    @property
+    def peers(self) -> str | None:
+        """The node column that the peer groups were taken from."""
+        return self.result.peer_groups.column
+
+    @property
     def provisional(self) -> list[str]:
         """The top candidates that stand in for anomalous marks."""
         return self._ids(self.result.graph.positions(self.result.provisional))
@@ -58,20 +71,24 @@ class Basis:
     def __str__(self) -> str:
         """Such as "ARC+, from 6 normal marks and 2 anomalous marks"."""
         examples, normal, anomalous = len(self.examples), len(self.normal), len(self.anomalous)
+        marks = self.result.marks
         used = [
             (len(self.suggested), "suggested typical node"),
             (normal, "normal mark"),
             (anomalous * (self.result.detector != DEAF_TO_ANOMALIES), "anomalous mark"),
             (len(self.provisional), "provisional candidate"),
+            (len(marks.normal_rows) + len(marks.anomalous_rows), "marked row"),
         ]
         parts = [f"{count:,} {noun}{'s' * (count != 1)}" for count, noun in used if count]
         text = f"{self.result.detector}, from {' and '.join(parts)}"
         if examples < normal:
             text += f" ({examples:,} of the normal ones serve as examples)"
-        marks = self.result.marks
         if others := len(marks.normal) + len(marks.anomalous) - normal - anomalous:
             text += f", besides {others:,} on other kinds"
-        return text
+        return text if self.peers is None else f"{text}, with peers by {self.peers}"
+
+    def _row_ids(self, rows: np.ndarray) -> list[str]:
+        return self.result.graph.row_ids[rows].tolist() if len(rows) else []  # making them all takes time
 
     def _ids(self, positions: np.ndarray) -> list[str]:
         graph = self.result.graph

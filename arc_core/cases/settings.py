@@ -57,6 +57,7 @@ class Settings:
     device: str = "auto"
     kind: str | None = None  # of two kinds of node, the one being ranked; None for the first
     cut: Cut = field(default_factory=Cut)
+    peers: str | None = None  # a node column; nodes are set against those of their own class
     label_column: str | None = None  # ground truth for evaluation, where there is no file of labels
     label_end: str | None = None  # for an edge column: source, target or both
     lp_gad: dict[str, Any] = field(default_factory=dict)  # LP-GAD's arguments

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from arc_core.cases.alerts import NEW, Alerts
 from arc_core.cases.basis import Basis
 from arc_core.cases.case import Case
 from arc_core.cases.dataset import Dataset
@@ -65,8 +66,11 @@ class Snapshot:
         data, marks = self.dataset.data, self.result.marks
         parts = [
             [self.case.id, data.checksums, data.options, self.result.detector, self.basis.arguments],
-            [marks.normal.tolist(), marks.anomalous.tolist()],
-            self.verdicts.table[["verdict", "note"]].sort_index().to_records().tolist(),
+            [self.basis.peers, *(marked.tolist() for marked in vars(marks).values())],
+            *(
+                table[["verdict", "note"]].sort_index().to_records().tolist()
+                for table in (self.verdicts.nodes, self.verdicts.rows)
+            ),
         ]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
@@ -101,6 +105,13 @@ class Snapshot:
         """Flagged now, and not before the data was last replaced."""
         before, nodes = self.settings.flagged_before, self.flagged["node"]
         return [] if before is None else nodes[~nodes.isin(before)].tolist()
+
+    @cached_property
+    def alerts(self) -> Alerts:
+        """What is new or reopened with the latest data, and awaits a verdict."""
+        nodes = self.verdicts.of(self.newly_flagged)
+        table = self.verdicts.table.reindex(nodes.index[nodes == Verdict.NONE])
+        return Alerts(self.dataset, table.fillna({"verdict": "", "note": ""}).assign(status=NEW))
 
     @cached_property
     def groups(self) -> list[np.ndarray]:

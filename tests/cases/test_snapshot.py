@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from arc_core.cases import Cut, Verdict, Workspace
+from arc_core.cases import Cut, Files, Settings, Verdict, Workspace
 from arc_core.cases.flags import equivalent_cut
 from arc_core.cases.samples import SAMPLES
 from arc_core.cases.scorer import make_detector
 from arc_core.detectors.cut import select
 from arc_core.export import Handover
 from arc_core.investigate.histogram import score_histogram
+from tests.tables import ordinary_payments, payments
 
 
 @pytest.fixture
@@ -101,3 +102,31 @@ def test_one_extreme_score_does_not_press_the_histogram_into_a_spike():
     assert counts.max() < 150
     assert counts[10] == ((edges[10] <= scores) & (scores < edges[11])).sum()
     assert score_histogram(np.zeros(3), np.zeros(0)).counts.sum() == 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("method", ["arc+", "arc", "lp-gad"])
+def test_verdicts_on_rows_and_the_peer_column_reach_every_detector(upload, method):
+    frame = payments(background=ordinary_payments(people=60))
+    ids = pd.unique(frame[["payer", "payee"]].to_numpy().ravel())
+    nodes = pd.DataFrame({"id": ids, "type": ["person" if each[0] == "p" else "firm" for each in ids]})
+    files = Files((upload(frame.to_csv(index=False)),), upload(nodes.to_csv(index=False), "nodes.csv"))
+    workspace = Workspace.create(Settings("Bank", detector=method, lp_gad={"epochs": 2}), files)
+    seen = {workspace.findings().fingerprint}
+    workspace.case.record(rows={"T1": Verdict.NORMAL, "T2": Verdict.ANOMALOUS, "T3": Verdict.DISMISSED})
+    seen.add(workspace.findings().fingerprint)
+    workspace.case.update(peers="type")
+    if method == "lp-gad":
+        workspace.scorer.train()
+    snapshot = workspace.scorer.final_snapshot()
+    basis = snapshot.basis
+    assert (basis.method, basis.normal_rows, basis.anomalous_rows) == (method, ["T1"], ["T2"])
+    assert str(basis).endswith("2 marked rows, with peers by type")
+    assert "type firm" in snapshot.result.peers["shop1"]
+    assert len(seen | {snapshot.fingerprint}) == 3
+    assert Workspace.open(workspace.case).scorer.final_snapshot().fingerprint == snapshot.fingerprint
+
+
+def test_a_peer_column_that_the_data_lacks_is_passed_over(workspace):
+    workspace.case.update(peers="type")
+    assert workspace.findings().basis.peers is None
