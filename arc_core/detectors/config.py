@@ -80,6 +80,7 @@ class Config:
 
     # Fusion.
     suggestion_weight: float = 6  # the suggested typical nodes weigh as much as this many normal marks
+    harmless_episode: float = 0.5  # so much score from its rows does not keep a node from being suggested
     peer_discount: float = 0.6  # the power of its peers' mean tail score by which a node's is divided
     peer_tolerance: float = 1.1  # a mean up to this is chance
     peer_suspect_from: float = 3  # beyond this tail score in cohesion or affinity, a node counts less in it

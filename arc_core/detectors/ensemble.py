@@ -11,8 +11,11 @@ import torch
 from torch import Tensor
 
 from arc_core.detectors.config import Config
+from arc_core.detectors.events import Events
+from arc_core.detectors.marks import Marks
 from arc_core.detectors.peer_norm import PeerNorm
 from arc_core.detectors.profile import Profile
+from arc_core.detectors.rows import RowScores
 from arc_core.detectors.signals import measure
 from arc_core.detectors.suggestions import suggest
 from arc_core.detectors.view import Context, View
@@ -47,11 +50,7 @@ class Ensemble:
                 self._added[signal.source] = signal.trust * signal.measure + self._added.get(signal.source, 0)
             else:
                 self._fixed_tails[name] = self._tail(signal.measure)
-        known = [
-            *self._added.values(),
-            *(self.weights[name] * tail for name, tail in self._fixed_tails.items()),
-        ]
-        self.suggested = suggest(profile, torch.stack(known).sum(0).cpu().numpy() if known else None)
+        self.suggested = suggest(profile, self._suspicion(profile, peers))
         self._peers = PeerNorm(
             profile.features.peers(peers).codes, self._fixed_tails.values(), config, profile.device
         )
@@ -89,6 +88,20 @@ class Ensemble:
                     found[kind.nodes], suggested, weight / (weight + len(examples))
                 )
         return tails
+
+    def _suspicion(self, profile: Profile, peers: str | None) -> np.ndarray:
+        """The part of each node's score that needs no normal examples."""
+        parts = [
+            *self._added.values(),
+            *(self.weights[name] * tail for name, tail in self._fixed_tails.items()),
+        ]
+        suspicion = sum((part.cpu().numpy() for part in parts), np.zeros(profile.graph.num_nodes))
+        config = self.config.events
+        if (events := profile.derived(Events, config, peers)).episodic:
+            rows = RowScores(events, Marks.on(profile.graph), self.config.learner, profile.seed)
+            inherited = config.episode_weight * rows.episodes + config.odd_row_weight * rows.oddest
+            suspicion += np.maximum(inherited - self.config.harmless_episode, 0)
+        return suspicion
 
     def _tail(self, values: Tensor) -> Tensor:
         """Nodes without rows set no norm, and must be the rarer the more of them there are."""

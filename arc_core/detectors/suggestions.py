@@ -68,14 +68,15 @@ def typical_nodes(points: np.ndarray, weights: np.ndarray, suspicion: np.ndarray
         along = inside[spread.argmax()]
         above = along > _mean(along, weight)
         cells += [cell[above], cell[~above]]
-    allowed = np.quantile(suspicion, UNSUSPECTED_SHARE)
-
-    def central(cell: np.ndarray) -> int:
-        offsets = _squared_offsets(points.take(cell, axis=1), weights[cell]).sum(0)
-        offsets[suspicion[cell] > max(allowed, suspicion[cell].min()) * (1 + 1e-4)] = np.inf
-        return cell[offsets.argmin()]
-
-    rows = np.array([central(cell) for cell in cells + whole])
+    free, chosen = suspicion <= np.quantile(suspicion, UNSUSPECTED_SHARE) * (1 + 1e-4), []
+    for cell in cells + whole:
+        candidates = cell[free[cell]] if free[cell].any() else np.flatnonzero(free)
+        centre = _mean(points.take(cell, axis=1), weights[cell])
+        chosen.append(
+            candidates[np.square(points.take(candidates, axis=1) - centre[:, None]).sum(0).argmin()]
+        )
+        free[chosen[-1]] = False
+    rows = np.array(chosen)
     return rows[remoteness[rows].argsort()]
 
 

@@ -11,6 +11,7 @@ from arc_core.features.sides import Side
 from arc_core.features.units import DURATIONS, Unit, duration_unit, show
 
 BURSTS_IN_PERIOD = 100  # a burst is three rows or more within this fraction of the period
+STRAY_BEYOND = 2  # times as long as the middle eight tenths take
 FURTHEST = 10_000  # periods from the median; a stray time beyond that must not make the grid coarse
 
 
@@ -56,12 +57,13 @@ def timing_features(name: str, times: np.ndarray, unit: Unit, sides: list[Side])
 
 
 def _period(times: np.ndarray) -> float:
-    """How long the rows go on. It is judged by the middle eight tenths, which no stray date can stretch."""
+    """How long the rows go on, but for stray times far outside the middle eight tenths."""
     if not len(times):
         return 0
-    tenth, whole = len(times) // 10, np.ptp(times)
-    early, late = np.partition(times, tenth)[tenth], np.partition(times, -1 - tenth)[-1 - tenth]
-    return float(min(whole, 1.25 * (late - early) or whole))
+    sample = np.sort(times[:: len(times) // 100_000 + 1])
+    early, late = sample[len(sample) // 10], sample[-1 - len(sample) // 10]
+    leeway = STRAY_BEYOND * (late - early) or np.inf
+    return float(np.ptp(times[(times >= early - leeway) & (times <= late + leeway)]))
 
 
 def _rounded(window: float, unit: Unit) -> float:

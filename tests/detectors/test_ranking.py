@@ -12,6 +12,7 @@ from arc_core import ARC, ARCPlus, InputError
 from arc_core.detectors.config import Config
 from arc_core.inspection.trials import accuracy
 from arc_core.research.synthetic import FAMILIES
+from tests import tables
 from tests.graphs import graph_of
 
 LINKS = {
@@ -104,6 +105,21 @@ def test_suggested_nodes_do_not_rank_near_the_top(detector, family):
     for seed in range(3):
         result = detector().fit(FAMILIES[family](1000, seed=seed).graph).score()
         assert result.percentiles[result.context].max() < 90
+
+
+def test_a_node_that_takes_part_in_a_scheme_is_not_suggested():
+    """Every other person passes money round a ring, too seldom for it to show in their sums."""
+    people = [f"p{number}" for number in range(0, 100, 2)]
+    rings = [
+        (ring[hop], ring[(hop + 1) % 5], 5 + 8 * number + hop / 20, round(2400 * 0.98**hop) + number)
+        for number, ring in enumerate(np.reshape(people, (-1, 5)).tolist())
+        for hop in range(5)
+    ]
+    graph = tables.graph_from(tables.payments(*rings, background=tables.ordinary_payments(people=150)))
+    result = ARCPlus().fit(graph).score()
+    assert np.median(result.evidence["episodes"][graph.positions(people)]) > 2
+    assert not set(result.context) & set(people)
+    assert result.percentiles[result.context].max() < 70
 
 
 @pytest.fixture(scope="module")
