@@ -61,13 +61,13 @@ class ARCPlus(Detector):
         _ = profile.alignment
         progress(Step("Comparing nodes with their neighbours", 0.35))
         _ = profile.residual
-        progress(Step("Building the other views", 0.45))
-        profile.derived(Ensemble, self.config, self.peers)
         if (events := profile.derived(Events, self.config.events, self.peers)).episodic:
-            progress(Step("Looking for patterns in the rows", 0.6))
+            progress(Step("Looking for patterns in the rows", 0.45))
             _ = events.schemes.members
-            progress(Step("Comparing rows with their parties' histories", 0.85))
+            progress(Step("Comparing rows with their parties' histories", 0.7))
             _ = events.oddest
+        progress(Step("Building the other views", 0.85))
+        profile.derived(Ensemble, self.config, self.peers)
 
     def _score(self, marks: Marks, progress: Progress) -> Result:
         ensemble, rows, config = self.ensemble, self._rows(marks, self.config), self.config.events
@@ -78,12 +78,14 @@ class ARCPlus(Detector):
             episodes, oddest = (
                 scores.new_tensor(each) for each in (rows.scored.episodes, rows.scored.oddest)
             )
-            evidence["episodes"] = config.episode_weight * episodes + config.odd_row_weight * oddest
+            episodes = config.episode_weight * (episodes - config.episode_chance).relu()
+            backing = config.odd_row_weight * scores.clamp(max=config.odd_row_backing)
+            evidence["episodes"] = episodes + backing * (oddest - config.odd_row_chance).relu()
             scores = scores + evidence["episodes"]
         if len(marks.anomalous):
             learnt, share = self._learn(marks, Fused(scores, evidence, tails))
-            # Marks on one scheme must not bury another.
-            kept = (learnt * (1 - share).clamp(min=0)).maximum(config.episode_weight * episodes)
+            # Marks on one scheme must not bury another that is flagged.
+            kept = (learnt * (1 - share).clamp(min=0)).maximum(episodes * (episodes > config.node_cut))
             evidence = {source: part * kept / scores for source, part in evidence.items()}
             scores = learnt.maximum(kept)
             evidence["verdicts"] = scores - kept

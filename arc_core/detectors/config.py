@@ -41,8 +41,11 @@ class EventConfig:
 
     pattern_weight: float = 1  # of a scheme's strength, in the scores of its rows
     row_cut: float = 14  # above the median row
-    episode_weight: float = 1.4  # of a scheme's strength, in ARC+'s scores of its nodes
-    odd_row_weight: float = 0.3  # of a node's oddest row, less what its number of rows explains
+    episode_chance: float = 1  # so much of a node's part in a scheme arises anywhere, and is passed over
+    episode_weight: float = 1.6  # of the rest, in ARC+'s score
+    odd_row_chance: float = 2  # the same for its oddest row, less what its number of rows explains
+    odd_row_weight: float = 0.2  # times the views' score, since one odd row alone is mostly noise
+    odd_row_backing: float = 2.5  # a higher score of the views adds no more to that
     node_cut: float = 10  # ARC+'s automatic cut where there are episodes
     confirmed: float = 10  # what an anomalous mark adds to its scheme, and a marked row to its source
     most_learnt: int = 1_000_000  # rows that anomalous marks on rows score anew
