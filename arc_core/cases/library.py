@@ -39,9 +39,9 @@ def unused_name(name: str) -> str:
 
 
 def untouched_case(settings: Settings) -> Case | None:
-    """A saved case with just these settings and no work in its log, which serves as well as a new one."""
+    """A saved case with just these settings and nothing done to it since, which serves as well as a new one."""
     for case in saved_cases():
         with suppress(WorkbenchError):
-            if case.settings == settings and not any(step.entries for step in case.verdicts.steps):
+            if case.settings == settings and [step.action for step in case.verdicts.steps] == ["create"]:
                 return case
     return None

@@ -52,7 +52,7 @@ def _offer(workspace: Workspace, column: str, *, of_edges: bool) -> None:
                 f"Mark {counted(len(nodes), 'node')} as {verdict}", f"{key} {verdict}", disabled=nodes.empty
             ):
                 unjudged = nodes[case.verdicts.of(nodes) == Verdict.NONE]
-                case.record(dict.fromkeys(unjudged, verdict))
+                case.record(dict.fromkeys(unjudged, verdict), reason=f"labelled so in the column {column}")
                 st.toast(
                     f"Marked {counted(len(unjudged), 'node')} as {verdict}. Your earlier verdicts stand."
                 )

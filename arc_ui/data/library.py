@@ -45,7 +45,9 @@ def saved(workspace: Workspace | None) -> None:
     for case in cases[(number - 1) * PAGE : number * PAGE]:
         with (
             rows,
-            st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=f"case-{case.id}"),
+            st.container(
+                horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", key=f"case-{case.id}"
+            ),
         ):
             _case_row(case, is_open=workspace is not None and workspace.case == case)
 
@@ -59,7 +61,7 @@ def _case_row(case: Case, *, is_open: bool) -> None:
         changed = changed.astimezone(ZoneInfo(st.context.timezone) if st.context.timezone else None)
         facts = f"{counted(judged, 'verdict')} · {changed:%d %b %Y, %H:%M}"
         st.markdown(
-            f"**{literal(name)}** {':blue-badge[Open]' * is_open} &nbsp; :gray[{facts}]", width="stretch"
+            f"**{literal(name)}** {':blue-badge[Open]' * is_open}  \n:small[:gray[{facts}]]", width="stretch"
         )
         if st.button("Open", f"open {case.id}", size="medium"):
             switch_to(case)

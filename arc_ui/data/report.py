@@ -84,7 +84,10 @@ def _uses(graph: Graph) -> list[str]:
             graph.time_column: "time",
         }
         roles = table.roles | (special if table is graph.rows else {})
-        named = [f"**{literal(column)}** ({roles[column]})" for column in used[:NAMED]]
+        named = [
+            f"**{literal(column)}**" + f" ({roles[column]})" * (column != roles[column])
+            for column in used[:NAMED]
+        ]
         more = f" and {len(used) - NAMED:,} more" if len(used) > NAMED else ""
         if used:
             lines.append(f"{title} in use: {', '.join(named)}{more}")
@@ -106,7 +109,8 @@ def _events(workspace: Workspace, reading: Reading) -> list[str]:
         lines.insert(0, f"Only the rows {limit} are read")
     if len(edge_files) > 1:
         lines.append(f"{counted(len(edge_files), 'edge file')}, read as one: {', '.join(edge_files)}")
-    for reason in dict.fromkeys(each.reason for each in reading.left_out):
-        columns = [f"**{literal(each.column)}**" for each in reading.left_out if each.reason == reason]
+    left_out = [each for each in reading.left_out if each.column not in workspace.graph.parties]
+    for reason in dict.fromkeys(each.reason for each in left_out):
+        columns = [f"**{literal(each.column)}**" for each in left_out if each.reason == reason]
         lines.append(f"Not used as a feature ({literal(reason)}): {', '.join(columns)}")
     return lines

@@ -50,7 +50,7 @@ def test_files_that_arrive_one_by_one_make_one_case(visit):
     assert any(
         "add no link: 1 repeating a pair, 1 from a node to itself." in each.value for each in app.caption
     )
-    assert "in use: **` amount `** (amount), **` time `** (time)" in report
+    assert "in use: **` amount `**, **` time `**\n" in report
     drop(app, "Node table", people="id,age\na,30\nb,41\nc,25\nd,60\ne,33\n")
     assert counts(app) == ["5", "4", "6"]
     assert [case.settings.name for case in saved_cases()] == ["january"]
