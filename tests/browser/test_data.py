@@ -13,7 +13,7 @@ TEXTS = {
     "february": HEADER + "d,b,4,2025-02-13\nd,a,1,2025-02-14\n",
     "march": HEADER + "e,b,4,2025-03-13\n",
     "doubtful": HEADER + "a,c,5,01/02/2025\nb,a,3,03/07/2025\n",
-    "people": "id,age\na,30\nb,41\nc,25\nd,60\n",
+    "people": "id,balance\na,30\nb,41\nc,25\nd,60\n",
 }
 
 
