@@ -123,15 +123,18 @@ class Case:
 
     def commit(
         self, data: Data, action: str, reason: str, carry: Carry | None = None, **settings: Any
-    ) -> None:
+    ) -> Data:
         """Within `trying`: put the data in force, log that, and change these settings, all at once.
 
         `carry` takes the log's subjects over to the new data. No verdict can come in between.
+        Returns the data as it is saved.
         """
         with storage.transaction(self.database, write=True) as database:
-            write_data(database, self.folder, replace(data, moved=carry(database) if carry else {}))
+            data = replace(data, moved=carry(database) if carry else {})
+            write_data(database, self.folder, data)
             write_settings(database, replace(read_settings(database), **settings))
             append(database, action, data.version, reason=reason)
+        return data
 
     @property
     def verdicts(self) -> Verdicts:

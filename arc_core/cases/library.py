@@ -39,7 +39,7 @@ def unused_name(name: str) -> str:
 
 
 def untouched_case(settings: Settings) -> Case | None:
-    """A saved case with just these settings and nothing done to it since, which serves as well as a new one."""
+    """A saved case with just these settings and nothing done to it, which serves as well as a new one."""
     for case in saved_cases():
         with suppress(WorkbenchError):
             if case.settings == settings and [step.action for step in case.verdicts.steps] == ["create"]:

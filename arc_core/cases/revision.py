@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from arc_core.cases.case import Case
-from arc_core.cases.data import Data, read_data
+from arc_core.cases.data import Data
 from arc_core.cases.dataset import Dataset
 from arc_core.cases.files import Files
+from arc_core.cases.finding import subjects_in_findings
 from arc_core.cases.identities import carried, shown_in
 from arc_core.cases.log import Moved, saved_subjects
 from arc_core.cases.naming import EDGE_NAMES, NODE_NAMES, called, reading_options
@@ -50,10 +51,12 @@ class Revision:
                 settings["flagged_before"] = shown_in(flagged(), old.graph, new.graph)
 
             def carry(database: sqlite3.Connection) -> Moved:
-                saved, same = saved_subjects(database), _same_rows(old.data, new.data)
-                return carried(saved, read_data(database, case.folder).moved, old.as_read, new.as_read, same)
+                saved = saved_subjects(database) + subjects_in_findings(database)
+                return carried(
+                    saved, old.data.moved, old.as_read, new.as_read, _same_rows(old.data, new.data)
+                )
 
-            case.commit(new.data, *_account(old.data, new.data), carry, **settings)
+            new.data = case.commit(new.data, *_account(old.data, new.data), carry, **settings)
         return new
 
     def _read(self, old: Dataset, paths: list[tuple[str, Path]], later: bool, progress: Progress) -> Dataset:

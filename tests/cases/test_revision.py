@@ -12,6 +12,7 @@ import pytest
 
 from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace, export_case, import_case
 from arc_core.cases import workspace as workspace_module
+from arc_core.cases.findings import Findings
 from arc_core.cases.storage import OutdatedError
 from arc_core.errors import InputError
 
@@ -126,6 +127,15 @@ def test_verdicts_follow_corrections_of_the_kinds_there_and_back(upload):
     assert standing(back) == {"user:1": "dismissed", "film:3": "anomalous", "film:102": "victim"}
     assert back.case.verdicts.notes(["user:1"]).item() == "known"
     assert (back.case.undo(), standing(back)["user:1"]) == (["user:1", "film:102"], "normal")
+
+
+def test_a_findings_members_follow_a_correction_of_the_kinds(upload):
+    one = Workspace.create(Settings(), Files((upload(RATINGS),)), {"two_kinds": False})
+    made = Findings(one).create("Crew", ["1", "101"])
+    two = one.correct({"two_kinds": True})
+    for workspace in (two, Workspace.open(two.case)):
+        assert list(Findings(workspace)[made.id].within(workspace.graph).nodes) == ["user:1", "film:101"]
+    assert {member.kind for member in Findings(two)[made.id].members} == {"user", "film"}
 
 
 def test_verdicts_follow_kinds_whose_columns_are_renamed(upload):
