@@ -69,7 +69,7 @@ _FOLDING = {
         ),  # an invented flat is the usual disguise
         (r"stra(ss|ß)e\b", "str"),
         *((rf"\b({words.replace(' ', '|')})\b", short) for short, words in _STREET_WORDS.items()),
-        (r"(\d)[^\pL\d]+(\d)", r"\1_\2"),
+        (r"^\W*(\d+)[^\pL\d]+(\d)", r"\1_\2"),  # 1 23rd is not 12 3rd
         (r"[^\pL\d_]", ""),
     ],
 }
@@ -115,5 +115,7 @@ def _with_country_codes(digits: pa.Array, ids: pa.Array) -> pa.Array:
     """A national number is the international one, among these, that ends in it."""
     international = pc.match_substring_regex(ids, r"^\(?(\+|00)")
     whole = digits.filter(international).sort()
+    countries = pc.utf8_slice_codeunits(whole, 0, 2).dictionary_encode().indices.to_numpy()
+    whole = whole.take(np.argsort(-np.bincount(countries)[countries], kind="stable"))  # the usual one first
     longer = [whole.take(pc.index_in(digits, pc.utf8_slice_codeunits(whole, cut))) for cut in (1, 2, 3)]
     return pc.if_else(international, digits, pc.coalesce(*longer, digits))

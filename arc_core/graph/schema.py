@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -172,6 +172,11 @@ class Schema:
     def two_kinds(self) -> bool:
         """Whether the ends of the main relation are different kinds of node."""
         return len({party.kind for party in self.parties if party.column in self.relations[0]}) == 2
+
+    def deciding(self, *choices: Choice) -> Schema:
+        """With these in place of earlier answers to the same questions."""
+        latest = {choice.question: choice for choice in (*self.choices, *choices)}
+        return replace(self, choices=tuple(latest.values()))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

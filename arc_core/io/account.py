@@ -33,7 +33,7 @@ def account(
     built: Built,
     schema: Schema,
     given: ReadOptions,
-    rivals: tuple[Alternative, ...],
+    rivals: list[Alternative],
     previews: tuple[Preview, ...],
     node_preview: Preview | None,
 ) -> Reading:
@@ -45,7 +45,7 @@ def account(
         _decided(given, graph, schema),
         sentence(schema),
         schema.choices,
-        rivals,
+        tuple(rivals),
         previews,
         node_preview,
         skipped=dict(+built.skipped),

@@ -99,7 +99,7 @@ def read_labels(source: Any, graph: Graph) -> pd.Series:
     sample, some = Sample([raw]), slice(None, None, 1 + graph.num_nodes // SAMPLE_ROWS)
     key = str(find_id_column(sample, {*graph.ids[some], *graph.bare_ids[some]}).answer)
     others = [name for name in raw.names if name != key and not is_row_number(name)]
-    columns, _ = find_columns(sample, others, {}, {}, "labels", of_nodes=False)
+    columns, _ = find_columns(sample, [key], {}, {}, "labels", of_nodes=False)
     candidates = [name for name in others if columns[name].role == Role.LABEL] or others
     if len(candidates) != 1 and "label" not in candidates:
         raise InputError(

@@ -142,6 +142,8 @@ def test_doubtful_dates(column):
             column("date", cells)
     with pytest.raises(InputError, match="day first and others with the month first"):
         column("date", ["13/01/2024", "01/13/2024"])
+    with pytest.raises(InputError, match="day or the month first"):
+        column("date", ["01/02/2025", "03/04/2025"])
     one_day = ["03/07/2017 08:55", "03/07/2017 09:55"]
     assert np.ptp(column("date", one_day).rows.frame["date"]) == pd.Timedelta(hours=1)
     with pytest.raises(InputError, match="day or the month first"):
@@ -178,6 +180,7 @@ FRACTIONS, WORDS = [i / 21 for i in range(20)], ["wire", "cash"] * 10
         (Role.NUMBER, "amount,step", range(1, 21)),
         (Role.CATEGORY, "zip,mcc,branch_id,type_code,modelID,dst_port,merchant", SMALL),
         (Role.CATEGORY, "type,NA", WORDS),
+        (Role.CATEGORY, "outcome,result", ["success", "failure"] * 10),
         (Role.CATEGORY, "area", ["007", "7"] * 10),
         (Role.IDENTIFIER, "Unnamed: 0,n,id,txn_no", range(20)),
         (Role.IDENTIFIER, "hash,Label,anything", [f"0x{i:04x}" for i in range(20)]),

@@ -1,11 +1,8 @@
 """Generated rows in the layouts of well-known data sets and tools; layouts.txt explains the notation."""
 
-import random
-import re
-from datetime import datetime, timedelta
-from pathlib import Path
-
 import pytest
+
+from tests.io.generated import blocks, written
 
 ROWS = 60
 LETTERS = dict(
@@ -15,48 +12,10 @@ LETTERS = dict(
         strict=True,
     )
 )
-BLOCKS = re.split(r"(?m)^== ", Path(__file__).with_name("layouts.txt").read_text(encoding="utf-8"))[1:]
-PROSE = ["the", "a", "good", "quick", "late", "never", "again", "order", "price", "staff", "very", "nice"]
+BLOCKS = blocks("layouts.txt")
 
 
-def fill(template, row, dice):
-    a, b = dice.sample(range(1, 31), 2)
-    moment = datetime(2023, 1, 1) + timedelta(seconds=dice.randrange(10**7))
-
-    def value(field):
-        name, _, spec = field[1].partition(":")
-        if "/" in name:
-            return dice.choice(name.split("/"))
-        drawn = {
-            "a": a,
-            "b": b,
-            "i": row,
-            "j": row + 1,
-            "n": dice.randint(1, 5),
-            "k": dice.randrange(100, 5000),
-            "x": round(dice.random(), 5),
-            "m": round(dice.uniform(1, 9000), 2),
-            "f": int(row % 7 == 3),
-            "t": int((moment - datetime(1970, 1, 1)).total_seconds()),
-            "d": moment,
-            "h": f"{dice.getrandbits(64):016x}",
-            "s": " ".join(dice.sample(PROSE, 6)),
-        }
-        return format(drawn[name], spec)
-
-    return re.sub(r"\{(.*?)\}", value, template)
-
-
-def written(lines, count):
-    """The file's text, and the source and target of each row."""
-    dice, rows = random.Random(0), []
-    for line in lines.replace("→", "\t").splitlines():
-        rows += [fill(line, row, dice) for row in range(count)] if "«" in line else [line]
-    ends = [[re.search(mark, row) for mark in ("«(.*)»", "⟨(.*)⟩")] for row in rows if "«" in row]
-    return re.sub("[«»⟨⟩]", "", "\n".join(rows)) + "\n", [[end and end[1] for end in pair] for pair in ends]
-
-
-@pytest.mark.parametrize("block", BLOCKS, ids=[block.split()[0] for block in BLOCKS])
+@pytest.mark.parametrize("block", BLOCKS.values(), ids=BLOCKS)
 def test_layout(read, block):
     title, _, body = block.partition("\n")
     name, roles, *facts = title.split()

@@ -84,7 +84,7 @@ def test_several_files(upload, pairs):
     assert (pairs(graph), graph.rows.frame["amount"].tolist()) == (["a>b", "b>c", "c>d"], [1, 2, 3])
     graph = read_graph([january, upload("from,to,amount\na,c,1\na,d,inf\n", "feb.csv")])
     assert "feb.csv, line 3, column 'amount'" in graph.reading.warnings[0]
-    with pytest.raises(InputError, match=r"feb\.csv has no column 'from'"):
+    with pytest.raises(InputError, match=r"feb\.csv holds other things"):
         read_graph([january, upload("user,item\na,c\n", "feb.csv")])
 
 

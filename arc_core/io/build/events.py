@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from arc_core.errors import InputError
+from arc_core.graph.matching import Matching
 from arc_core.graph.schema import Party, Schema
 from arc_core.graph.table import NOBODY, Role, Table, Written
 from arc_core.io.build.columns import categories, column_of, for_each, typed
@@ -109,7 +110,9 @@ def _parties(table: RawTable, schema: Schema) -> tuple[dict[str, Ids], np.ndarra
     )
     ids, rows = {name: Ids.of(table, name) for name in parties}, None
     if listing := next((party for party in schema.parties if party.separator), None):
-        members, rows = ids[listing.column].split(str(listing.separator))
+        members, rows = ids[listing.column].split(
+            str(listing.separator), kinds[listing.kind].matching == Matching.EXACT
+        )
         ids = {
             name: members if name == listing.column else own if rows is None else own.take(rows)
             for name, own in ids.items()

@@ -84,12 +84,14 @@ class Ids:
         )
         return replace(self, codes=codes, values=joined)
 
-    def split(self, separator: str) -> tuple[Ids, np.ndarray | None]:
+    def split(self, separator: str, exact: bool) -> tuple[Ids, np.ndarray | None]:
         """A row for each member of a list, and the row that each comes from; None if no cell is a list."""
         between = r"(@[^;,|\s]*)[;,|\s][;,|\s]*" if separator == "@" else f"()[{separator}]"
         if not matches(self.text, rf"^\[.*\]$|{between}").any():
             return self, None
         rewrites = [(r"^\[(.*)\]$", r"\1"), (between, "\\1\n"), (r"(?m)^[ '\"]+|[ '\"]+$", ""), (r"\n+$", "")]
+        if exact:  # cut after each address, and no more
+            rewrites = [(r"(@[^;,]*)[;,][;,\s]*", "\\1\n"), rewrites[-1]]
         lists = pc.split_pattern(rewritten(self.text, rewrites), "\n")
         members = pa.LargeListArray.from_arrays(
             lists.offsets, np.arange(len(lists.values), dtype=np.int32)

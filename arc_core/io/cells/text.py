@@ -26,7 +26,9 @@ def is_text(column: pa.ChunkedArray) -> bool:
 
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """Trimmed text, blank where missing."""
-    return pc.utf8_trim_whitespace(column if is_text(column) else column.cast(pa.string())).fill_null("")
+    text = column if is_text(column) else column.cast(pa.string())
+    trimmed = pc.utf8_trim_whitespace(text)
+    return (text if trimmed.equals(text) else trimmed).fill_null("")  # no second copy of a long column
 
 
 def matches(text: pa.Array, pattern: str) -> np.ndarray:

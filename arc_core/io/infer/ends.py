@@ -52,8 +52,8 @@ def merit(column: Profile) -> float:
         return -2 if is_id(name) or stem <= {"label", "title"} else NEVER
     if not stem & (v.ENTITIES | v.ROLES) and not column.side and (stem & v.RECORDS or words(name) == ("id",)):
         return -3 if column.unique else -1
-    if stem & (v.CODES - v.ENTITIES - ({"code", "cd", "bank"} if stem & v.ENTITIES else set())):
-        return -2
+    if codes := stem & (v.CODES - v.ENTITIES - ({"code", "cd", "bank"} if stem & v.ENTITIES else set())):
+        return -1 + is_id(name) / 2 if codes <= {"bank", "institution"} else -2
     if column.numeric and (is_plural(name) or name.lower() in ("start", "end", "debit", "credit")):
         return -1.5
     identified = -0.5 if column.says({"name"}) else 0.5 * is_id(name)
@@ -96,12 +96,14 @@ def _own_scores(columns: list[Profile]) -> dict[Profile, float]:
         for column in columns
         if column.form in ("country", "currency", "file")
         or (merit(column) < 0 and column.stem & v.CODES)
-        or (column in few and column.numeric and column.stem - v.ROLES - v.ENTITIES)
+        or (column in few and column.stem - v.ROLES - v.ENTITIES)
     }
     rivals = [column for column in columns if column not in attributes | few and _looks_like_party(column)]
     scores = {}
     for column in columns:
-        score = -3 * (column.codes < 0).mean() - 2 * (column in few and abs(column.side) < 1)
+        score = -3 * (column.codes < 0).mean() - 2 * (
+            column in few and (abs(column.side) < 1 or column in attributes)
+        )
         score -= 4 * (column in attributes and len(rivals) >= 2) + 3 * (column.form == "file")
         if column.name:
             score += merit(column) + math.log1p(len(column.values)) / math.log1p(most) / 2
@@ -125,12 +127,13 @@ def _numbers_rows(column: Profile) -> bool:
 
 
 def _is_alias(column: Profile, other: Profile, columns: list[Profile]) -> bool:
-    """Whether the other column names the same things, and is the better id."""
+    """Whether the other column is the better id of the same party, and this one follows from it."""
 
     def rank(one: Profile) -> tuple[float, ...]:
         return merit(one) - one.share(r"^\D+ \D+$"), -columns.index(one)
 
-    alike = len(column.values) > 0.6 * len(other.values) and column.side * other.side >= 0
+    same_side = column.side * other.side > 0
+    alike = same_side or (len(column.values) > 0.6 * len(other.values) and column.side * other.side == 0)
     return alike and rank(other) > rank(column) and other.determines(column)
 
 

@@ -1,4 +1,4 @@
-"""Which tables there are, and what the Schema calls each one's columns."""
+"""Which tables there are: each file or sheet, laid out as stored, as asked, or as it seems."""
 
 from __future__ import annotations
 
@@ -10,10 +10,8 @@ from arc_core.errors import InputError
 from arc_core.graph.options import ReadOptions
 from arc_core.graph.reading import Preview
 from arc_core.graph.schema import Layout, Schema
-from arc_core.io.cells.text import listed
-from arc_core.io.infer.sheets import edge_sheets, named_sheet, node_sheet, same_cells
+from arc_core.io.infer.sheets import edge_sheets, named_sheet, node_sheet
 from arc_core.io.sources import RawTable, Source, open_source
-from arc_core.io.words.names import words
 from arc_core.progress import Progress, Step, silent
 
 _SHAPE = ("header", "separator", "skip_rows", "sheet")
@@ -124,45 +122,3 @@ def node_table(
             f"{found.name} has no rows. Choose a table with one row for each node, or go without one."
         )
     return found
-
-
-def aligned(tables: list[RawTable], earlier: Sequence[Layout]) -> list[RawTable]:
-    """Under the column names of the `earlier` layouts, or else of the first table that has names."""
-    first = next((table for table in tables if table.layout.names), None) or next(
-        (t for t in tables if t.named), tables[0]
-    )
-    usual = earlier[0] if earlier else replace(first.layout, names=tuple(first.names))
-    known = list(dict.fromkeys(name for layout in (usual, *earlier) for name in layout.names))
-    spelled = {words(name): name for name in reversed(known)}
-
-    def renamed(table: RawTable) -> RawTable:
-        if table.layout.names:
-            return table.renamed(table.layout.names)
-        names = [name if name in known else spelled.get(words(name), name) for name in table.names]
-        if (
-            not (table.named and usual.header is not False)
-            and table is not first
-            and len(table) >= 5
-            and not same_cells(table, first)
-            and len(table.names) == len(first.names)
-        ):
-            raise InputError(
-                f"{table.name} holds other things than {first.name} does. Leave it out, or give both a "
-                "header."
-            )
-        if table.named != (usual.header is not False) and len(names) == len(usual.names):
-            names = list(usual.names)
-        names = names if len(set(names)) == len(names) else table.names
-        if 2 * len({*names} & {*usual.names}) < min(len(names), len(usual.names), 4) and not earlier:
-            raise InputError(
-                f"{table.name} has no column {usual.names[0]!r}, as {first.name} has. Give the files the "
-                "same columns."
-            )
-        if differing := sorted({*usual.names} ^ {*names}):
-            table = table.doubting(
-                f"{table.name} differs from the other files in the columns {listed(differing)}. These count "
-                "as missing where absent."
-            )
-        return table.renamed(names)
-
-    return [renamed(table) for table in tables]

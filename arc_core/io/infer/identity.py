@@ -57,8 +57,12 @@ def _blanks(columns: list[Profile], identifier: bool) -> tuple[str, ...]:
     if len(counts) < 8:
         return ()
     suspects = {
-        value for value in counts if re.fullmatch(r"0+|9{4,}|-1|-9+|[-0 ]{5,}|NA|127\.0\.0\.1", value)
+        value
+        for value in counts
+        if value[0] in "09-N1" and re.fullmatch(r"0+|9{4,}|-1|-9+|[-0 ]{5,}|NA|127\.0\.0\.1", value)
     }
+    if not (suspects or identifier):
+        return ()
     others = counts.keys() - suspects
     numbers = sorted(int(value) for value in others if re.fullmatch(r"-?[0-9]{1,30}", value))
     step = (numbers[-1] - numbers[0]) / len(numbers) if 2 * len(numbers) > len(others) else None
@@ -110,11 +114,8 @@ def party_of(sample: Sample, column: Profile, kind: Kind, parties: list[Profile]
 
 def qualifier(sample: Sample, column: Profile, others: list[Profile], nouns: frozenset[str]) -> str | None:
     """The column of its bank or postcode, if the same id occurs with two of those."""
-    if column.noun not in (None, "account", "acct", "acc", "address", "addr", "street") or column.form in (
-        "iban",
-        "ip",
-        "hex",
-    ):
+    local = v.ROLES | v.vocabulary("account acct acc address addr street shipping billing home")
+    if not column.stem <= local or column.form in ("iban", "ip", "hex"):
         return None
     place = sample.names.index
     fitting = [

@@ -10,9 +10,9 @@ from arc_core.io.words import vocabulary as v
 from arc_core.io.words.names import is_id
 
 
-def _mingled(one: Profile, other: Profile) -> bool:
+def _mingled(one: Profile, other: Profile, share: float = 0.05) -> bool:
     """Whether they share ids, and not just because both count from 1."""
-    shared = len(one.values & other.values) > 0.05 * min(len(one.values), len(other.values))
+    shared = len(one.values & other.values) > share * min(len(one.values), len(other.values))
     return shared and not (one.numeric and other.numeric)
 
 
@@ -68,14 +68,18 @@ def kinds_of(parties: list[Profile], two: bool) -> dict[Profile, str]:
         common = {noun_of(party) for party in group} - {None}
         name = group[0].column
         if len(group) > 1:
-            name = str(common.pop()) if len(common) == 1 else "party"
+            name = (
+                str(common.pop()) if len(common) == 1 else "party" if group[0].says(v.ROLES) else "endpoint"
+            )
         kinds |= dict.fromkeys(group, group[0].column if name in taken else name)
     return kinds
 
 
 def _same_kind(one: Profile, other: Profile) -> bool:
     same_noun = noun_of(one) is not None and noun_of(one) == noun_of(other)
-    return _mingled(one, other) or (same_noun and (is_shared(one) or one.side * other.side < 0))
+    return _mingled(one, other, 0.05 if same_noun else 0.3) or (
+        same_noun and (is_shared(one) or one.side * other.side < 0)
+    )
 
 
 def relations_of(parties: list[Profile], kinds: dict[Profile, str], of_accounts: bool) -> list[Relation]:

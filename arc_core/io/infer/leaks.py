@@ -72,10 +72,9 @@ _FLAG = rf"{YES}|{NO}|^[01](\.0)?$"
 
 
 def _is_rare_flag(column: Profile) -> bool:
-    rare = column.share(_FLAG) == 1 and column.share(rf"{YES}|^1") <= 0.2
-    return (
-        rare and matches(column.levels, rf"{_FLAG}|^$").all() and matches(column.levels, rf"{YES}|^1").any()
-    )
+    if column.share(_FLAG) < 1 or column.share(rf"{YES}|^1") > 0.2:
+        return False
+    return all(matches(column.levels, rf"{_FLAG}|^$")) and any(matches(column.levels, rf"{YES}|^1"))
 
 
 def follows_label(column: Profile, labels: list[Profile]) -> Leak | None:
@@ -98,7 +97,7 @@ def _is_model_output(column: Profile, held: Role, siblings: list[str]) -> bool:
         return True
     if not column.says(v.MODELS, v.LABELS - {"label"}):
         return False
-    chance = (
+    chance = bool(
         held == Role.NUMBER
         and len(column.values) > 2
         and ((column.numbers >= 0) & (column.numbers <= 1)).all()
@@ -121,8 +120,11 @@ def _is_named_label(column: Profile, held: Role) -> bool:
         )
         return not caption and not measured
     verdict = set(words(column.name)) - {"is", "ml", "true", "actual", "user", "account", "node"}
-    named = held != Role.DATE and len(verdict) == 1 and verdict <= v.VERDICTS | v.INNOCENT
-    return named and (levels <= 2 or column.share(r"^-?[0-3]$") == 1)
+    technical = (
+        column.share(r"(?i)^(succe|fail|accept|reject|allow|den[iy]|approv|declin)") > 0.5
+    )  # of a logon
+    named = held != Role.DATE and not technical and len(verdict) == 1 and verdict <= v.VERDICTS | v.INNOCENT
+    return named and (levels <= 2 or column.share(r"^-?[0-3]$") == 1 or column.share(NORMAL) > 0.3)
 
 
 def _holds_verdicts(column: Profile) -> bool:

@@ -77,6 +77,8 @@ def find_currency(sample: Sample, columns: Mapping[str, Column], amount: str | N
 def find_direction(sample: Sample, columns: Mapping[str, Column], cast: Schema, amount: str | None) -> Choice:
     if not _is_statement(sample, cast):
         return Choice("direction", None, "The rows run from the source to the target.", 0.9)
+    if amount in sample.columns and np.mean(sample.columns[amount].numbers < 0) > 0.15:
+        return Choice("direction", amount, "Negative amounts left the account; positive ones came in.", 0.8)
     for column in with_role(sample, columns, Role.CATEGORY):
         incoming, outgoing = column.share(INCOMING), column.share(OUTGOING)
         if (
@@ -87,12 +89,6 @@ def find_direction(sample: Sample, columns: Mapping[str, Column], cast: Schema, 
             return Choice("direction", column.column, "It says whether each row came in or went out.", 0.9)
     if (pair := _debit_and_credit(with_role(sample, columns, Role.NUMBER))) and pair[0].column == amount:
         return Choice("direction", pair[1].column, "Debits and credits have a column each.", 0.9)
-    if amount in sample.columns and (sample.columns[amount].numbers < 0).sum() > 0.15 * len(
-        sample.columns[amount].cells
-    ):
-        return Choice(
-            "direction", amount, "Negative amounts left the account, and positive ones came in.", 0.8
-        )
     return Choice("direction", None, "Nothing says that any row came in.", 0.7)
 
 

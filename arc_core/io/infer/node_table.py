@@ -3,18 +3,64 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from arc_core.errors import InputError
-from arc_core.graph.schema import Choice, Column, Schema
+from arc_core.graph.options import ReadOptions
+from arc_core.graph.schema import Choice, Column, NodeTable, Schema
 from arc_core.graph.table import Role
 from arc_core.io.cells.text import as_text, listed
 from arc_core.io.infer.ends import could_be_ids
+from arc_core.io.infer.roles import find_columns
 from arc_core.io.infer.sample import Profile, Sample
 from arc_core.io.words import vocabulary as v
 from arc_core.io.words.names import is_id, is_row_number, words
+
+
+def with_node_table(
+    schema: Schema, field: str, nodes: Sample, edges: Sample, given: ReadOptions, prior: NodeTable | None
+) -> Schema:
+    """`field` is "nodes", or "own_nodes" for those that a graph format lists, with their ids first."""
+    kinds, own, choices = [kind.name for kind in schema.kinds], field == "own_nodes", []
+    prior = prior if prior and prior.id in nodes.names else None
+    if own or given.node_id is not None:
+        key = nodes.column(0 if own else given.node_id or 0)
+    elif prior:
+        key = prior.id
+    else:
+        choices.append(find_id_column(nodes, set().union(*_ids_by_kind(edges, schema).values())))
+        key = str(choices[0].answer)
+    if given.node_kind is not None and kinds[1:] and not own:
+        if given.node_kind not in kinds:
+            raise InputError(f"There is no kind of node {given.node_kind!r}. Choose from: {listed(kinds)}.")
+        kind, mixed = given.node_kind, False
+    elif prior and prior.kind in kinds and prior.id == key:
+        kind, mixed = prior.kind, prior.mixed
+    else:
+        kind, mixed = _find_kind(nodes, key, edges, schema)
+    known = prior.columns if prior else {}
+    columns, guessed = find_columns(nodes, [key], given.node_roles or {}, known, "node table", of_nodes=True)
+    name, within = (prior.name, prior.within) if prior else (None, None)
+    if given.node_name is not None and (given.node_name in columns or not own):
+        name = given.node_name and nodes.column(given.node_name)
+    elif not prior:
+        choices.append(_find_name(nodes, columns))
+        name = choices[-1].answer
+    if not prior and any(party.within and party.kind == kind for party in schema.parties):
+        within = next((other for other in columns if nodes.columns[other].stem & v.BANKS), None)
+    table: Any = NodeTable(key, columns, kind, mixed, within, name if name in columns else None)
+    return replace(schema, **{field: table}).deciding(*choices, *guessed)
+
+
+def _ids_by_kind(edges: Sample, schema: Schema) -> dict[str, set[str]]:
+    ids: dict[str, set[str]] = {kind.name: set() for kind in schema.kinds}
+    for party in schema.parties:
+        ids[party.kind] |= edges.columns[party.column].values if party.column in edges.names else set()
+    return ids
 
 
 def _bare(text: pa.Array) -> pa.Array:
@@ -67,22 +113,14 @@ def kind_by_name(column: str, kinds: list[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def find_kind(nodes: Sample, key: str, edges: Sample, cast: Schema) -> tuple[str, bool]:
+def _find_kind(nodes: Sample, key: str, edges: Sample, cast: Schema) -> tuple[str, bool]:
     """The kind that the table describes, and whether its ids may also speak for themselves."""
     kinds, column = [kind.name for kind in cast.kinds], nodes.columns[key]
     if len(kinds) == 1 or any(value.startswith(f"{kind}:") for value in column.values for kind in kinds):
         return kinds[0], len(kinds) > 1
     if kind := kind_by_name(key, kinds):
         return kind, False
-    ids = {
-        kind: {
-            value
-            for party in cast.parties
-            if party.kind == kind
-            for value in edges.columns[party.column].values
-        }
-        for kind in kinds
-    }
+    ids = _ids_by_kind(edges, cast)
     held = {kind: ids[kind] & column.values for kind in kinds}
     if sum(map(len, held.values())) == len(set().union(*held.values())):
         return max(kinds, key=lambda kind: len(held[kind])), True
@@ -95,7 +133,7 @@ def find_kind(nodes: Sample, key: str, edges: Sample, cast: Schema) -> tuple[str
     )
 
 
-def find_name(sample: Sample, columns: Mapping[str, Column]) -> Choice:
+def _find_name(sample: Sample, columns: Mapping[str, Column]) -> Choice:
     """A column called name, or Gephi's caption."""
     whose = v.ENTITIES | v.vocabulary("full display legal screen label")
     for name, column in sample.columns.items():

@@ -102,9 +102,11 @@ class Speller:
         whole, separator = column.whole[0], self.sample.tables[0].layout.separator
         if not is_text(whole):
             return Notation.PLAIN, None
-        if is_yes_no(column) or column.share(numerals.CLOCK) >= MOST:
+        if column.plain_numbers is None and (is_yes_no(column) or column.share(numerals.CLOCK) >= MOST):
             return Notation.YES_NO if is_yes_no(column) else Notation.CLOCK, None
-        proven, marked = numerals.proven_marks(column.cells), column.cells
+        proven, marked = numerals.proven_marks(column.cells[:500]), column.cells
+        if column.plain_numbers is None or not proven:
+            proven = numerals.proven_marks(column.cells)
         if not proven and not column.complete:
             marked = as_text(whole.filter(pc.invert(pc.ascii_is_decimal(whole))).unique())
             proven = numerals.proven_marks(marked)
@@ -157,11 +159,15 @@ class Speller:
         )
         if (order := _only(self.elsewhere(), _ORDERS)) and spans[order] <= 5 * min(spans.values()):
             return order, None  # unless that scatters a few days over the year
-        if not (shifts := (one - other)[both]).any():
+        if (one == other)[both].all():
             return Notation.DAY_FIRST, None
         cell = text[int((both & (one != other)).argmax())].as_py()
         doubt = f"{self._place(column, cell)} could have the day or the month first"
-        if np.ptp(shifts) or self.given.date_from or self.given.date_to:
+        if (
+            len(np.unique(one[both].astype("datetime64[D]"))) > 1
+            or self.given.date_from
+            or self.given.date_to
+        ):
             raise self._unclear(doubt, cell, "day_first", *_ORDERS.values())
         return Notation.DAY_FIRST, f"{doubt}. It was read with the day first; all rows are of that one day."
 

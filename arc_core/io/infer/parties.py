@@ -165,7 +165,9 @@ def _changed(
         given,
         source=source,
         target=target,
-        parties=further if given.parties is None else given.parties,
+        parties=[name for name in further if name not in (given.edge_roles or ())]
+        if given.parties is None
+        else given.parties,
         exact_ids=exact if given.exact_ids is None else given.exact_ids,
         two_kinds=known.two_kinds
         if given.two_kinds is None and {source, target} == {*ends}
@@ -177,7 +179,7 @@ def _changed(
         exact,
         known.two_kinds,
     ):
-        return known
+        return known.deciding(_given(source, target)) if given.source or given.target else known
     cast = next(casts(sample, asked, None))
     if asked.exact_ids != exact:
         return cast

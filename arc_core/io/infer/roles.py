@@ -27,16 +27,16 @@ Guess = tuple[Role, str]  # with its reason
 
 def find_columns(
     sample: Sample,
-    names: list[str],
+    ids: list[str],
     given: Mapping[str, Role],
     known: Mapping[str, Column],
     title: str,
     of_nodes: bool,
 ) -> tuple[dict[str, Column], list[Choice]]:
-    """Each of `names` as `given`, else as `known`, else guessed; and a choice for each that was not known."""
+    """Each but the `ids`: as `given`, else as `known`, else guessed. A column that was empty is not known."""
     columns, choices = {}, {}
-    for name in names:
-        if name in known and given.get(name, known[name].role) == known[name].role:
+    for name in dict.fromkeys(name for name in (*known, *sample.names) if name not in ids):
+        if name in known and name not in given and (known[name].held_as or name not in sample.names):
             columns[name] = known[name]
             continue
         profile, question = sample.columns[name], f"role of {name} in the {title}"
@@ -75,13 +75,14 @@ def _is_personal(column: Profile) -> bool:
 def _by_contents(column: Profile) -> Guess:
     if is_row_number(column.name) and column.share(r"^\d+$") == 1:
         return Role.IDENTIFIER, "It numbers the rows."
-    coded = column.says({"code", "version"}) and not column.says(v.TIMES)  # the sort code 20-11-05
-    if not coded and column.share(dates.DATE) >= MOST and _parses_as_dates(column):
-        return Role.DATE, "Its cells are dates."
-    if is_yes_no(column) or column.share(numerals.CLOCK) >= MOST:
-        return Role.NUMBER, "It holds yes and no, or hours and minutes."
-    if (numerals.is_number(column.cells) | matches(column.cells, numerals.INFINITE)).mean() < MOST:
-        return _by_variety(column)
+    if column.plain_numbers is None:
+        coded = column.says({"code", "version"}) and not column.says(v.TIMES)  # the sort code 20-11-05
+        if not coded and column.share(dates.DATE) >= MOST and _parses_as_dates(column):
+            return Role.DATE, "Its cells are dates."
+        if is_yes_no(column) or column.share(numerals.CLOCK) >= MOST:
+            return Role.NUMBER, "It holds yes and no, or hours and minutes."
+        if (numerals.is_number(column.cells) | matches(column.cells, numerals.INFINITE)).mean() < MOST:
+            return _by_variety(column)
     if _holds_times(column):
         return Role.DATE, "Its numbers are in the range of dates."
     if _is_code(column):
@@ -93,7 +94,7 @@ def _by_contents(column: Profile) -> Guess:
 
 def is_yes_no(column: Profile) -> bool:
     either = f"{numerals.YES}|{numerals.NO}"
-    return column.share(either) > 0 and column.share(f"{either}|^[01]$") == 1
+    return column.plain_numbers is None and column.share(either) > 0 and column.share(f"{either}|^[01]$") == 1
 
 
 def _parses_as_dates(column: Profile) -> bool:
@@ -128,7 +129,7 @@ def _is_code(column: Profile) -> bool:
     """Whether digits here name something rather than measure it."""
     name = column.name
     measured = column.says(v.QUANTITIES, v.TIMES) and not column.says({"id", "code", "type"})
-    if measured or column.share(r"^-?\d*[.,]\d*[1-9]"):
+    if measured or (column.says({"block"}, v.TIMES) and column.rising) or column.share(r"^-?\d*[.,]\d*[1-9]"):
         return False
     noun = [word for word in words(name) if word not in v.DIRECTIONS | v.ROLES][-1:]
     counted = is_plural(name) or column.says({"n", "num", "number", "per"}) or column.share("^[01]$") == 1
@@ -186,6 +187,6 @@ def numbered_notation(column: Profile, sure: bool) -> Notation | None:
 def _counts_rows(column: Profile) -> bool:
     """Whether the values are 0, 1, 2, ... or 1, 2, 3, ..., in any order."""
     count, numbers = sum(map(len, column.tables)), column.numbers
-    if count < 5 or not column.unique or column.share(r"^\d+$") < 1 or numbers.max() > count:
+    if count < 5 or column.share(r"^\d+$") < 1 or not column.unique or numbers.max() > count:
         return False
     return np.ptp(numbers) == count - 1 if column.complete else np.ptp(numbers) > 0.99 * count

@@ -88,11 +88,20 @@ class Profile:
         return set(self.ids.drop_null().unique().to_pylist())
 
     @cached_property
+    def plain_numbers(self) -> np.ndarray | None:
+        """The cells, if all are numbers as programs write them."""
+        try:
+            return self.cells.cast(pa.float64()).to_numpy()
+        except pa.ArrowInvalid:
+            return None
+
+    @cached_property
     def numbers(self) -> np.ndarray:
         """The cells that are finite numbers."""
-        values = numerals.to_numbers(
-            self.cells, max(numerals.proven_marks(self.cells), default=Notation.POINT)
-        )
+        if (values := self.plain_numbers) is None:
+            values = numerals.to_numbers(
+                self.cells, max(numerals.proven_marks(self.cells), default=Notation.POINT)
+            )
         return values[np.isfinite(values)]
 
     @property
@@ -100,7 +109,7 @@ class Profile:
         return len(self.values) == len(self.sample)
 
     def share(self, pattern: str) -> float:
-        return matches(self.cells, pattern).sum() / max(len(self.cells), 1)
+        return int(matches(self.cells, pattern).sum()) / max(len(self.cells), 1)
 
     def says(self, *vocabularies: frozenset[str] | set[str]) -> bool:
         return names.says(self.name, *vocabularies)

@@ -6,6 +6,7 @@ import re
 
 from arc_core.errors import InputError
 from arc_core.io.cells.text import listed
+from arc_core.io.infer.alignment import same_cells
 from arc_core.io.infer.ends import candidates, ranked_pairs
 from arc_core.io.infer.sample import Sample
 from arc_core.io.sources import RawTable
@@ -62,23 +63,6 @@ def _continues(table: RawTable, first: RawTable) -> bool:
     if table.named and first.named:
         return sorted(map(words, table.names)) == sorted(map(words, first.names))
     return table is first or (not table.named and len(table) >= 5 and same_cells(table, first))
-
-
-def same_cells(one: RawTable, other: RawTable) -> bool:
-    """Whether, column by column, two tables hold the same sort of cells."""
-    if len(one.names) != len(other.names):
-        return False
-    alike = 0
-    for a, b in zip(*(Sample([table]).columns.values() for table in (one, other)), strict=True):
-        numbers = [len(column.numbers) > len(column.cells) / 2 for column in (a, b)]
-        short, long = sorted(sum(map(len, column.values)) / max(len(column.values), 1) for column in (a, b))
-        alike += (
-            all(numbers)
-            or not short
-            or not a.values.isdisjoint(b.values)
-            or (not any(numbers) and a.shape == b.shape and long < 2 * short)
-        )
-    return alike > len(one.names) / 2
 
 
 def node_sheet(sheets: list[RawTable], edges: list[RawTable]) -> RawTable | None:

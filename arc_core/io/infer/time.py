@@ -16,9 +16,9 @@ _QUALIFIERS = v.TIMES | v.RECORDS - {"call", "session"} | {"edge", "event", "sta
 _OTHER_DATES = v.vocabulary("birth dob end updated due expiry opened value")
 
 
-def with_role(sample: Sample, columns: Mapping[str, Column], role: Role) -> list[Profile]:
+def with_role(sample: Sample, columns: Mapping[str, Column], *roles: Role) -> list[Profile]:
     return [
-        column for name, column in sample.columns.items() if name in columns and columns[name].role == role
+        column for name, column in sample.columns.items() if name in columns and columns[name].role in roles
     ]
 
 
@@ -54,7 +54,7 @@ def _is_counter(column: Profile) -> bool:
         return True
     unnamed = bool(column.name) and not column.stem & v.KNOWN and column.numeric and len(column.values) >= 10
     return (
-        column.says(v.TIMES, {"seconds", "minutes", "hours", "days", "hour"}) or unnamed
+        column.says(v.TIMES, {"seconds", "minutes", "hours", "days", "hour", "block"}) or unnamed
     ) and column.rising
 
 

@@ -107,7 +107,7 @@ def _is_name(cell: str) -> bool:
 
 
 def _pattern(cell: str) -> str:
-    return re.sub(r"^[^\W\d]$", "x", re.sub(r"\d+", "9", cell))
+    return re.sub(r"(?m)^[^\W\d]$", "x", re.sub(r"\d+", "9", cell))
 
 
 def _columns(rows: list[Row]) -> list[Row]:
@@ -161,7 +161,7 @@ def _is_header(row: Row, below: list[Row]) -> bool | None:
         return True
     cells = [cell for cell in row if cell]
     seen = Counter(cell for other in below for cell in other[:50])
-    patterns = set(map(_pattern, seen))
+    patterns = set(_pattern("\n".join(seen)).split("\n"))
     values = sum(map(is_value, cells))
     alike = sum(is_value(cell) or _pattern(cell) in patterns for cell in cells)
     known = sum(_is_name(cell) and _pattern(cell) not in patterns and len(cell) > 1 for cell in cells)

@@ -34,7 +34,7 @@ def words(name: str) -> tuple[str, ...]:
     """`nameOrig`, `NAME_ORIG`, `nameorig` and `Nombre de origen` all give "name" and a word for "from"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", _unaccented(name[:200])).lower()
     found = re.findall(r"\d+|[^\W\d_]+", re.sub(f"({_CHINESE})", r" \1 ", ALONE.get(spaced, spaced)))
-    parts = [part for word in found for part in _unglued(word) or [word]]
+    parts = [part for word in found for part in _unglued(word) or _compound(word)]
     text = " ".join(filter(None, (_ENGLISH.get(part, part) for part in parts))) or " ".join(parts)
     for phrase, meaning in _PHRASES.items():
         text = re.sub(phrase, meaning, text)  # type: ignore[call-overload]
@@ -54,8 +54,18 @@ def _unglued(word: str) -> list[str] | None:
         if len(word) < 40 and _is_word(word[:cut]):
             rest = word[cut:]
             if parts := _unglued(rest) or (word[:cut] in _ENGLISH and _unglued(rest.removeprefix("s"))):
-                return [word[:cut], *parts]
+                return None if cut == 2 and parts[-1] in _ENGLISH else [word[:cut], *parts]
     return None
+
+
+def _compound(word: str) -> list[str]:
+    """Verdachtsmeldung and Zahlungsbetrag are half known."""
+    cuts = (
+        cut
+        for cut in range(4, len(word) - 3)
+        if any(len(part) > 4 and part in _ENGLISH for part in (word[:cut], word[cut:]))
+    )
+    return [word[:cut], word[cut:]] if (cut := next(cuts, 0)) else [word]
 
 
 def says(name: str, *vocabularies: frozenset[str] | set[str]) -> bool:

@@ -8,11 +8,12 @@ def vocabulary(text: str) -> frozenset[str]:
 # The ends of an edge. Plain directions say nothing of what stands there; roles are parts that nodes play.
 FROM = vocabulary("source src from orig origin originating frm")
 TO = vocabulary("target tgt trg dst dest destination to terminating resp responder")
-SENDERS = vocabulary("""sender sending sent snd sndr payer paying payor originator remitter debtor dbtr debit
-    ordering caller calling follower rater trustor voter buyer purchaser lender citing mentor winner exporter
-    ego inviter referrer retweeter attacker initiator donor regulator predator drawer transferor shipper""")
-RECEIVERS = vocabulary("""receiver receiving recipient recipients recv rcv rcvr rcpt payee beneficiary bene
-    ben benef creditor cdtr credit callee called dialed dialled followee followed following ratee rated
+SENDERS = vocabulary("""sender send sending sent snd sndr payer paying payor originator remitter debtor dbtr
+    debit ordering caller calling follower rater trustor voter buyer purchaser lender citing mentor winner
+    exporter ego inviter referrer retweeter attacker initiator donor regulator predator drawer transferor
+    shipper""")
+RECEIVERS = vocabulary("""receiver receive receiving recipient recipients recv rcv rcvr rcpt payee beneficiary
+    bene ben benef creditor cdtr credit callee called dialed dialled followee followed following ratee rated
     trustee votee seller borrower cited mentee loser importer alter invitee referred retweeted mentioned
     victim friend neighbor neighbour prey transferee consignee counterparty counter cpty contra partner peer
     contact""")
@@ -34,11 +35,11 @@ THINGS = vocabulary("""item iid movie film product prod asin sku book isbn song 
     event course job project repo company firm organization provider doctor drug disease gene protein
     ingredient recipe keyword word task comic stock listing resource""")
 NODES = vocabulary("""node vertex entity address addr wallet iban phone mobile tel telephone msisdn email mail
-    host computer workstation machine server airport station party imei imsi fingerprint cookie ssn
+    host computer pc workstation machine server airport station party imei imsi fingerprint cookie ssn
     passport""")
 # Those worth following as a further party of a row: the ones that act, and the ones that are shared
 ACTORS = (PEOPLE - {"card", "cc", "pan"}) | vocabulary("""merchant shop store outlet vendor supplier seller
-    buyer terminal atm provider host computer workstation server""")
+    buyer terminal atm provider host computer pc workstation server""")
 SHARED = vocabulary("""device fingerprint imei imsi cookie ip card cc pan iban wallet email mail phone mobile
     tel telephone msisdn address addr street ssn passport""")
 PHONES = vocabulary("phone mobile tel telephone msisdn fax")
@@ -50,7 +51,7 @@ RECORDS = vocabulary("""transaction trans txn tx trx transfer payment edge row r
 ROW_NUMBERS = vocabulary("unnamed index idx row rownum rowid level")
 
 # Columns that describe an edge or a node
-MONEY = vocabulary("amount amt value sum total price cost spend payout")
+MONEY = vocabulary("amount amt value sum total price cost spend payout notional")
 QUANTITIES = MONEY | vocabulary("""weight balance bal fee count cnt qty quantity rating stars score duration
     length distance size bytes packets pkts age rate ratio percent pct volume gas lat latitude lon lng long
     longitude capacity strength sign frequency freq income salary limit secs seconds minutes mins hours days
@@ -58,7 +59,7 @@ QUANTITIES = MONEY | vocabulary("""weight balance bal fee count cnt qty quantity
 TIMES = vocabulary("""time timestamp date datetime ts epoch unix unixtime created updated when step day week
     month year period tick round timestep t""")
 CURRENCIES = vocabulary("currency ccy cur curr asset coin token")
-PLACES = vocabulary("country cntry ctry region state city location nationality")
+PLACES = vocabulary("country cntry ctry iso region state city location nationality")
 CODES = (
     BANKS
     | PLACES

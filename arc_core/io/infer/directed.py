@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from arc_core.graph.options import ReadOptions
 from arc_core.graph.schema import Choice, Schema
 from arc_core.graph.sql import query
 from arc_core.graph.table import Role
@@ -13,7 +16,37 @@ from arc_core.io.infer.sample import Sample
 from arc_core.io.sources import RawTable
 
 
-def stated_direction(sample: Sample) -> Choice | None:
+def with_directed(
+    schema: Schema, sample: Sample, given: ReadOptions, prior: Schema | None
+) -> tuple[Schema, Sample]:
+    """Unless links are known to have a direction, each new file is checked for listing them both ways."""
+    directed = next((said for said in (given.directed, prior and prior.directed) if said is not None), None)
+    reason, confidence = "It was given.", 1.0
+    if directed is None:
+        directed, reason = _stated(sample), "The file says so."
+    if not directed:
+        checked = (
+            prior.layouts if prior and not prior.directed and prior.relations == schema.relations else {}
+        )
+        mirrored = [
+            t.layout.mirrored or (t.key not in checked and _is_mirrored(t, schema)) for t in sample.tables
+        ]
+        if any(mirrored):
+            sample = Sample(
+                [t.laid_out(mirrored=own) for t, own in zip(sample.tables, mirrored, strict=True)]
+            )
+        if directed is None:
+            directed, confidence = not all(mirrored), 0.8
+            reason = f"{'Not every' if directed else 'Every'} pair is listed both ways with equal values."
+    choices = (
+        []
+        if prior and given.directed is None
+        else [Choice("directed", "yes" if directed else "no", reason, confidence)]
+    )
+    return replace(schema, directed=bool(directed)).deciding(*choices), sample
+
+
+def _stated(sample: Sample) -> bool | None:
     """What the formats say, or a column of Gephi's."""
     stated = {table.directed for table in sample.tables}
     if len(stated) > 1 or None in stated:
@@ -23,12 +56,10 @@ def stated_direction(sample: Sample) -> Choice | None:
             for (value,) in constants
             if value.lower() in ("directed", "undirected")
         }
-    return (
-        Choice("directed", "yes" if stated.pop() else "no", "The file says so.") if len(stated) == 1 else None
-    )
+    return stated.pop() if len(stated) == 1 else None
 
 
-def is_mirrored(table: RawTable, schema: Schema) -> bool:
+def _is_mirrored(table: RawTable, schema: Schema) -> bool:
     """Whether every row has a twin that runs the other way with the same values."""
     if schema.two_kinds or schema.direction or len(schema.relations) > 1:
         return False
