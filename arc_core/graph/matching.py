@@ -18,13 +18,14 @@ class Matching(StrEnum):
     ADDRESS = "address"
 
 
-_PLACEHOLDER = (
-    r"^[(<\[]?(#?n/[ad]|n\.[ad]\.?|(?-i:nan|NaN)|null|none|undefined|unknown|unk|missing|unavailable|tbd"
-    r"|unspecified|not[ _](available|applicable|provided|known|set|given|found)|no data|anonymous|withheld"
-    r"|redacted|deleted|desconocid[oa]|desconhecid[oa]|no disponible|sin datos|não informado|unbekannt"
-    r"|k\. ?a\.|keine angabe|inconnue?|non renseigné|sconosciuto|onbekend|неизвестно|未知|无|不详|不明|\\N"
-    r"|[-–—?.*_/]+|x{3,}|0x0{8,}|0{8}[-0]{28}|0\.0\.0\.0)[)>\]]?$|^[(<\[](blank|empty)[)>\]]$"
+_NO_ID = (
+    r"#?n/[ad]|n\.[ad]\.?|(?-i:nan|NaN)|null|nil|none|undefined|unknown|unk|missing|unavailable|unspecified"
+    r"|not[ _]?(available|applicable|provided|known|set|given|found)|no[-_ ](data|account|name|number|id)|tbd"
+    r"|anonymous|withheld|redacted|deleted|desconocid[oa]|desconhecid[oa]|no disponible|sin datos|inconnue?"
+    r"|não informado|unbekannt|k\. ?a\.|keine angabe|non renseigné|sconosciuto|onbekend|неизвестно|未知|无"
+    r"|不详|不明|\\N|[-–—?.*_/]+|x{3,}|0x0{8,}|0{8}[-0]{28}|0\.0\.0\.0"
 )
+_PLACEHOLDER = rf"^[(<\[]?({_NO_ID})[)>\]]?$|^[(<\[](blank|empty)[)>\]]$"
 _MADE_UP = {
     Matching.EMAIL: r"|^(no|none|na|null|no[-_.]?(e?mail|reply)|unknown|test|x+)@",
     Matching.PHONE: r"|^(\+\d{1,3})?[-0 ()]+$|^[-+9 ]+$|^[-+1 ]+$|^0?1234567(89?0?)?$",

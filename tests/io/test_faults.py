@@ -62,6 +62,21 @@ def test_unclear_parties_are_asked_about(pay):
         assert read_graph(csv(table), **way.overrides).reading.sentence == way.sentence
 
 
+@pytest.mark.parametrize("values", ["DE FR NL IT", "EUR USD GBP CHF", "Peru Chad Oman Fiji"])
+def test_attributes_named_like_ends_are_no_parties(pay, values):
+    dice = np.random.default_rng(0)
+    table = pay.rename(columns={"payer": "F50", "payee": "F59"})
+    table = table.assign(source=dice.choice(values.split(), ROWS), target=dice.choice(values.split(), ROWS))
+    assert_reads_as(read_graph(csv(table)), pay)
+
+
+@pytest.mark.parametrize("names", ["age tenure calls_in calls_out", "edad altura sent received"])
+def test_measurements_are_no_graph(names):
+    table = pd.DataFrame(np.random.default_rng(0).integers(0, 40, (ROWS, 4)), columns=names.split())
+    with pytest.raises(InputError, match="no two columns"):
+        read_graph(csv(table))
+
+
 def test_an_unknown_direction_is_said(pay):
     graph = read_graph(csv(pay.rename(columns={"payer": "alpha", "payee": "beta"})))
     assert "from 'alpha' to 'beta'" in graph.reading.warnings[0]

@@ -11,15 +11,18 @@ from arc_core.graph.schema import Notation
 from arc_core.io.cells.text import matches
 
 INFINITE = r"(?i)^[-+]?(inf|infinity|∞)$"
-YES = r"(?i)^(true|t|yes|y|ja|wahr|oui|vrai|s[iíì]|sim|verdadero|verdadeiro|tak|да|是)$"
-NO = r"(?i)^(false|f|no|n|nein|nee|falsch|non|faux|n[ãa]o|falso|nie|нет|否)$"
-INCOMING = (
-    r"(?i)^(c|cr|crdt|cr[eé]dito?|i|in|incoming|in(bound|flow|come)|receiv(e|ed)|deposit|mtc?|terminating|h"
-    r"|haben|gutschrift|eingang|eingehend|abono|ingreso|entra(da|nte?)|entr[ée]e|reçu|bij|[贷收入进]|收入|转入|被叫|\+)$"
+YES = r"(?i)^(true|t|yes|y|ja?|s|evet|wahr|oui|vrai|s[iíì]|sim|verdadero|verdadeiro|tak|да|是)$"
+NO = r"(?i)^(false|f|no|n|nein|nee|falsch|non|faux|n[ãa]o|falso|nie|hayır|нет|否)$"
+_WHAT = r"(?i)^((money|cash|paid|transfer)[-_ ]?)?"
+INCOMING = _WHAT + (
+    r"(c|cr|crdt|cr[eé]dito?|i|in(coming|bound|flow|come)?|recei(ved?|pt)|deposit|mtc?|terminating|h|haben"
+    r"|gutschrift|eingang|eingehend|abono|ingreso|entra(da|nte?)|entr[ée]e|reçu|bij|[贷收入进]|收入"
+    r"|转入|被叫|\+)$"
 )
-OUTGOING = (
-    r"(?i)^(d|dr|db|dbit|d[eé]bito?|o|out|outgoing|out(bound|flow)|sen[dt]|paid|withdrawal|moc?|originating|s"
-    r"|soll|lastschrift|ausgang|ausgehend|cargo|egreso|sa(lida|liente|[ií]da)|sort(ie|ant)|af|[借付出]|支出|转出|主叫|-)$"
+OUTGOING = _WHAT + (
+    r"(d|dr|db|dbit|d[eé]bito?|o|out(going|bound|flow)?|sen[dt]|paid|payment|withdrawal|moc?|originating|s"
+    r"|soll|lastschrift|ausgang|ausgehend|cargo|egreso|sa(lida|liente|[ií]da)|sort(ie|ant)|af|[借付出]|支出"
+    r"|转出|主叫|-)$"
 )
 CURRENCY_CODES = (
     "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|BRL|MXN|ARS|CLP|COP|RUB|UAH|TRY"

@@ -16,6 +16,7 @@ from arc_core.io.words import vocabulary as v
 from arc_core.io.words.names import is_id, is_plural, is_row_number, says, words
 
 NEVER = -5  # the merit of a name that rules a column out
+_CODED_ID = r"^\w*(\pL[-_]?\d|\d{5})[-\w]*$"  # as AC1234, or five digits or more
 _ADDRESSES = ("ip", "email", "hex", "iban", "phone")
 
 
@@ -91,24 +92,32 @@ def _own_scores(columns: list[Profile]) -> dict[Profile, float]:
     """What speaks for each column whatever its partner: its name and variety, and that it is no attribute."""
     most = max((len(column.values) for column in columns), default=0)
     few = {column for column in columns if len(column.values) <= min(12, most / 4)}
-    attributes = {
-        column
-        for column in columns
-        if column.form in ("country", "currency", "file")
-        or (merit(column) < 0 and column.stem & v.CODES)
-        or (column in few and column.stem - v.ROLES - v.ENTITIES)
+    aliases = {
+        one for one in columns if one.name and any(_is_alias(one, other, columns) for other in columns)
     }
-    rivals = [column for column in columns if column not in attributes | few and _looks_like_party(column)]
+    coded = [one for one in columns if one not in few and merit(one) > -2 and one.share(_CODED_ID) > 0.9]
+    twins = {end for pair in combinations(coded, 2) if pair[0].overlap(pair[1]) > 0.2 for end in pair}
+
+    def is_attribute(column: Profile) -> bool:
+        worded = not column.noun and column.share(r"\d") < 0.1
+        return (
+            column.form in ("country", "currency", "file")
+            or bool(merit(column) < 0 and column.stem & v.CODES)
+            or bool(column in few and column.stem - v.ROLES - v.ENTITIES)
+            or (worded and any(len(twin.values) > 2 * len(column.values) for twin in twins))
+        )
+
+    attributes = set(filter(is_attribute, columns))
+    rivals = [one for one in columns if one not in attributes | few | aliases and _looks_like_party(one)]
     scores = {}
     for column in columns:
-        score = -3 * (column.codes < 0).mean() - 2 * (
-            column in few and (abs(column.side) < 1 or column in attributes)
-        )
-        score -= 4 * (column in attributes and len(rivals) >= 2) + 3 * (column.form == "file")
+        attribute = column in attributes
+        score = -3 * (column.codes < 0).mean() - 2 * (column in few and (abs(column.side) < 1 or attribute))
+        score -= 5 * (attribute and len(rivals) >= 2) + 3 * (column.form == "file") + 3 * (column in aliases)
         if column.name:
             score += merit(column) + math.log1p(len(column.values)) / math.log1p(most) / 2
-            score -= 1.5 * (merit(column) <= 0.5 and not column.side and _numbers_rows(column))
-            score -= 2 * any(_is_alias(column, other, columns) for other in columns)
+            score -= 3 * (merit(column) <= 0.5 and not column.side and _numbers_rows(column))
+            score += column in twins and merit(column) < 1
         scores[column] = score
     return scores
 
@@ -130,7 +139,7 @@ def _is_alias(column: Profile, other: Profile, columns: list[Profile]) -> bool:
     """Whether the other column is the better id of the same party, and this one follows from it."""
 
     def rank(one: Profile) -> tuple[float, ...]:
-        return merit(one) - one.share(r"^\D+ \D+$"), -columns.index(one)
+        return merit(one) - 2 * one.share(r"^\D+ \D+$"), -columns.index(one)
 
     same_side = column.side * other.side > 0
     alike = same_side or (len(column.values) > 0.6 * len(other.values) and column.side * other.side == 0)

@@ -100,7 +100,9 @@ def party_of(sample: Sample, column: Profile, kind: Kind, parties: list[Profile]
             sample,
             column,
             others,
-            v.vocabulary("postcode zip zipcode postal") if kind.matching == Matching.ADDRESS else v.BANKS,
+            v.vocabulary("postcode zip zipcode postal")
+            if kind.matching == Matching.ADDRESS
+            else v.BANKS | {"agent"},
         )
     name = None if kind.identifier else _name_column(column, others)
     return Party(
@@ -123,7 +125,7 @@ def qualifier(sample: Sample, column: Profile, others: list[Profile], nouns: fro
         for other in others
         if other.stem & nouns
         and other.stem <= nouns | v.ROLES | column.stem | {"code", "cd"}
-        and (other.side or nouns is not v.BANKS or not (column.side or other.says({"branch"})))
+        and (other.side or "bank" not in nouns or not (column.side or other.says({"branch"})))
         and (
             other.side == column.side or (not column.side and place(other.column) == place(column.column) - 1)
         )

@@ -35,7 +35,7 @@ def two_kinds(one: Profile, other: Profile) -> Choice:
     roles = one.side * other.side < 0 or other.says(v.ROLES) or {one.noun, other.noun} <= v.PEOPLE
     if one.noun and other.noun and noun_of(one) != noun_of(other) and not roles and not shared:
         return choice(True, "The names are those of different things.")
-    if one.side or other.side or one.stem & other.stem or not one.stem or not other.stem:
+    if one.side or other.side or one.stem & other.stem - {"ref", "code"} or not one.stem or not other.stem:
         return choice(False, "The names are those of two roles, or say nothing.", 0.7)
     nouns = [bool(end.stem & v.ENTITIES) for end in (one, other)]
     two = all(noun or is_id(end.name) for noun, end in zip(nouns, (one, other), strict=True))

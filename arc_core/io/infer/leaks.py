@@ -24,6 +24,7 @@ _TALLIES = v.vocabulary("count num n reports rate ratio total")
 _GUILTY = v.LABELS - v.vocabulary(
     "label labels truth groundtruth gnd sar alert chargeback typology suspended"
 )
+_RESULTS = v.vocabulary("status state outcome result decision verdict")
 _RARE = 0.25
 Leak = tuple[Role, str, float]  # the role that keeps it from the features, the reason and the confidence
 
@@ -131,11 +132,12 @@ def _holds_verdicts(column: Profile) -> bool:
     if len(column.values) > 20 or column.numeric:
         return False
     values = column.levels[:100].to_pylist()
-    outcome = column.says(v.AFTERMATH, {"status", "state", "outcome", "result", "decision", "verdict"})
+    outcome = column.says(v.AFTERMATH, _RESULTS)
     judged = outcome and any(
         says(value, v.LABELS, {"disputed", "escalated", "investigation"})
         or re.search(r"(?i)(true|false)[ _]positive", value)
         for value in values
     )
+    judged = judged or (column.says({"case", "investigation", "review"}) and column.says(_RESULTS))
     innocent = len(values) <= 6 or any(re.match(NORMAL, value) for value in values)
     return judged or (any(map(says_anomalous, values)) and innocent)

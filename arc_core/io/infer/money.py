@@ -42,7 +42,7 @@ def find_amount(sample: Sample, columns: Mapping[str, Column], cast: Schema) -> 
         return Choice("amount", max(named, key=fitness).column, "It is named like an amount.", 0.9)
     for column in numbers:
         unknown = (
-            not column.stem & v.KNOWN
+            not column.stem & v.KNOWN - {"sar"}
             and column.share(r"[.,]\d\d$") > 0.5
             and not column.share(r"[.,]\d{3,}$")
         )

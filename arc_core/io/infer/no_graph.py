@@ -9,7 +9,7 @@ from arc_core.io.cells.text import listed
 from arc_core.io.infer.ends import NEVER, Pair, acts_on, candidates, merit, ranked_pairs
 from arc_core.io.infer.sample import Profile, Sample
 from arc_core.io.words import vocabulary as v
-from arc_core.io.words.names import is_id
+from arc_core.io.words.names import is_id, is_plural
 
 
 def check_has_edges(sample: Sample, pairs: list[Pair], guessed: bool) -> None:
@@ -28,7 +28,7 @@ def check_has_edges(sample: Sample, pairs: list[Pair], guessed: bool) -> None:
             "that each edge has a row."
         )
     ends = pairs[0][1:] if pairs else ()
-    measured = guessed and len(columns) > 2 and all(end.name and _is_measure(end) for end in ends)
+    measured = guessed and len(columns) > 2 and all(_is_measure(end, columns) for end in ends)
     if not ends or min(map(merit, ends)) == NEVER or measured:
         raise InputError(f"{sample.name} has no two columns that look like the ends of edges. {remedy}")
     if guessed and (_describes(*ends) or _describes(*ends[::-1])):
@@ -37,8 +37,13 @@ def check_has_edges(sample: Sample, pairs: list[Pair], guessed: bool) -> None:
         )
 
 
-def _is_measure(column: Profile) -> bool:
-    return column.numeric and merit(column) < 0 and not is_id(column.name) and not column.side
+def _is_measure(column: Profile, columns: list[Profile]) -> bool:
+    """As calls_in is, among nothing but numbers; sender and src are not."""
+    if not column.name or not column.numeric or column.noun or is_id(column.name):
+        return False
+    counted = is_plural(column.name) or not column.stem <= v.ROLES - {"sent", "following"}
+    only_numbers = len(columns) > 3 and all(other.plain_numbers is not None for other in columns[:50])
+    return (merit(column) < 0 and not column.side) or (counted and only_numbers)
 
 
 def _describes(key: Profile, other: Profile) -> bool:

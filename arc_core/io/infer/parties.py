@@ -93,7 +93,10 @@ def _confidence(best: Pair, pairs: list[Pair], cast: Schema, guided: bool) -> Ch
     answer = " to ".join(cast.relations[0])
     if not one.name:
         return Choice("parties", answer, "They are the first columns that hold ids.", 0.7)
-    if not guided and (lead < (0.4 if paired or weakest > 0 else 1.5) or (weakest <= -2 and not paired)):
+    numbered = all(len(end.values) > 12 and end.share(r"\d") > 0.9 and not end.unique for end in (one, other))
+    if not guided and (
+        lead < (0.4 if paired or weakest > 0 else 1.5) or (weakest <= -2 and not paired and not numbered)
+    ):
         return Choice("parties", answer, "Other columns fit as well.", UNCLEAR)
     priced = any(says(name, {"amount"}) for name in one.tables[0].names)
     if priced and not (guided or cast.two_kinds or one.side or other.side or one.noun):

@@ -139,7 +139,7 @@ def _is_code(column: Profile) -> bool:
         return True
     # Quantities vary in length or end in zeros; short codes keep coming back, though they lie far apart.
     widths, distinct = {len(value) for value in column.values}, len(column.values)
-    if not name or counted or distinct < 4 or len(widths) > 1 or column.share(r"^\d*[1-9]$") < 0.6:
+    if not name or counted or distinct < 4 or len(widths) > 1 or column.share(r"^\d*[1-9]0?$") < 0.6:
         return False
     scattered = 4 * distinct <= len(column.cells) and np.ptp(column.numbers) > 20 * distinct
     return len(column.cells) >= 20 and (min(widths) >= 8 or (min(widths) >= 4 and scattered))

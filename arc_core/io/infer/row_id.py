@@ -36,9 +36,9 @@ def find_row_id(sample: Sample, columns: Mapping[str, Column], cast: Schema, tur
 def _could_be_one(column: Profile) -> bool:
     leftover = is_row_number(column.column) and not column.says({"row", "rowid"})  # renumbered by each export
     foreign = (
-        abs(column.side) == 1
+        column.says(v.ROLES)
         or column.noun not in (None, "event", "post")
-        or column.says({"name", "label"}, v.CODES)
+        or column.says({"name", "label"}, v.CODES - {"code"})
     )
     varied = column.filled.mean() > 0.99 and len(column.values) > 0.4 * len(column.sample)
     return varied and not leftover and not foreign and column.share(r"\d") > 0.5

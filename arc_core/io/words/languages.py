@@ -12,11 +12,12 @@ TRANSLATIONS = {
         opdrachtgever nadawca nadawcy gonderen отправитель отправителя плательщик плательщика 付款 付方 汇款
         转出 出账 发起 送金 依頼人""",
     "receiver": """empfanger empfaenger zahlungsempfanger begunstigter beguenstigter destinataire beneficiaire
-        recepteur destinatario receptor beneficiario favorecido recebedor ontvanger begunstigde odbiorca
-        odbiorcy alici получатель получателя 收款 收方 转入 入账 接收 受益 受取""",
-    "debit": "soll belastung cargo debito debite debiteur deudor deudora devedor debitada addebito 借方 支出",
-    "credit": """haben gutschrift abono credito credite crediteur creancier acreedor credor creditada 贷方
-        收入""",
+        recepteur destinatario receptor beneficiario favorecido recebedor cobrador ontvanger begunstigde
+        odbiorca odbiorcy alici получатель получателя 收款 收方 转入 入账 接收 受益 受取""",
+    "debit": """soll belastung cargo debito debite debiteur deudor deudora devedor debitada debitado addebito
+        借方 支出""",
+    "credit": """haben gutschrift abono credito credite crediteur creancier acreedor credor creditada
+        creditado 贷方 收入""",
     "caller": "anrufer anrufend appelant llamante chamador originador chiamante 主叫",
     "called": "angerufener angerufen appele llamado chamado chiamato 被叫",
     "counterparty": "gegen gegenpartei contraparte contrapartida contrepartie controparte tegen 对方 对手",
@@ -44,7 +45,8 @@ TRANSLATIONS = {
     "address": "adresse anschrift direccion domicilio endereco morada indirizzo adres адрес 地址",
     "street": "strasse calle rua rue",
     "bank": "banco banque banca blz bankleitzahl банк 银行 开户行 行号",
-    "branch": "filiale geschaftsstelle sucursal oficina agencia filial agence guichet 网点 支行",
+    "branch": """filiale geschaftsstelle zweigstelle succursale sucursal suc oficina agencia filial agence
+        guichet 网点 支行""",
     "number": "nummer numero nro номер 编号 号码 号",
     "id": "kennung identificador identifiant",
     "name": """nombre nome nom naam nazwa vorname nachname apellido apellidos sobrenome prenom имя 名称 姓名
@@ -56,8 +58,8 @@ TRANSLATIONS = {
     "invoice": "rechnung factura fatura facture 发票",
     "order": "bestellung bestell pedido commande 订单",
     "file": "datei archivo fichero arquivo fichier 文件",
-    "amount": """betrag umsatz summe importe monto montante quantia montant importo bedrag kwota tutar сумма
-        金额 金額""",
+    "amount": """betrag umsatz summe somme importe monto montante quantia montant importo bedrag kwota tutar
+        сумма 金额 金額""",
     "value": "wert valor valeur",
     "price": "preis precio preco prix 价格",
     "balance": "saldo kontostand solde остаток 余额",

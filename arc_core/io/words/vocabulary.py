@@ -43,7 +43,7 @@ ACTORS = (PEOPLE - {"card", "cc", "pan"}) | vocabulary("""merchant shop store ou
 SHARED = vocabulary("""device fingerprint imei imsi cookie ip card cc pan iban wallet email mail phone mobile
     tel telephone msisdn address addr street ssn passport""")
 PHONES = vocabulary("phone mobile tel telephone msisdn fax")
-BANKS = vocabulary("bank routing aba sort bic swift institution branch bsb ifsc")
+BANKS = vocabulary("bank routing aba sort bic swift inst institution branch bsb ifsc")
 IDS = vocabulary("id ids identifier key uuid guid suid no nr num nbr number name")
 RECORDS = vocabulary("""transaction trans txn tx trx transfer payment edge row record line order invoice
     review message msg call session log hash ref block serial seq document doc voucher receipt po ticket batch
@@ -59,7 +59,7 @@ QUANTITIES = MONEY | vocabulary("""weight balance bal fee count cnt qty quantity
 TIMES = vocabulary("""time timestamp date datetime ts epoch unix unixtime created updated when step day week
     month year period tick round timestep t""")
 CURRENCIES = vocabulary("currency ccy cur curr asset coin token")
-PLACES = vocabulary("country cntry ctry iso region state city location nationality")
+PLACES = vocabulary("country cntry ctry iso nation region state city location nationality")
 CODES = (
     BANKS
     | PLACES
