@@ -1,5 +1,6 @@
 import streamlit as st
 
+from arc_ui.data.database import from_a_database
 from arc_ui.data.errors_in_view import keep_errors_in_view
 from arc_ui.data.intake import new_case
 from arc_ui.data.library import samples, saved
@@ -21,6 +22,7 @@ with right:
     reading = st.container(key="reading")
 with left:
     new_case(reading)
+    from_a_database(reading)
 with right:
     unsettled_cases()
     if workspace := open_workspace():

@@ -6,14 +6,17 @@ from pathlib import Path
 import pytest
 from hypothesis import is_hypothesis_test
 
+from tests import databases
+
 TESTS = Path(__file__).resolve().parent
 SHARED = TESTS.parents[1] / "shared"
 CAN_SWITCH_USER = sys.platform == "linux" and os.geteuid() == 0
-SLOW_MARKERS = {"slow", "browser", "gpu", "shared"}
+SLOW_MARKERS = {"slow", "browser", "gpu", "shared", "postgres"}
 SLOW_PLACES = {"research", "ui", "test_wheel.py"}
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "postgres: needs PostgreSQL's server programs")
     config.addinivalue_line("markers", "slow: takes over a second, so `make quick` leaves it out")
     config.addinivalue_line("markers", "quick: covers the main job, so `make quick` runs it even if slow")
 
@@ -35,6 +38,7 @@ def pytest_runtest_setup(item):
             pytest.skip("no CUDA device")
     for marker, present, reason in [
         ("browser", shutil.which("chromium"), "chromium is not on the PATH"),
+        ("postgres", databases.PROGRAMS, "PostgreSQL's initdb is not installed"),
         ("shared", SHARED.is_dir(), "the reference graphs are not in ../shared"),
     ]:
         if item.get_closest_marker(marker) and not present:
@@ -61,6 +65,33 @@ def stranger():
     if not CAN_SWITCH_USER:
         _missing("only root on Linux can run a client as another user")
     return "nobody"
+
+
+@pytest.fixture(scope="session")
+def _postgres_server():
+    with databases.postgres_server() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(_postgres_server, monkeypatch, tmp_path):
+    """An empty database. Tests that use it carry the `postgres` marker."""
+    for name in [name for name in os.environ if name.startswith("PG")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PGPASSFILE", str(tmp_path / "no passwords"))
+    _postgres_server.run("drop schema public cascade; create schema public")
+    return _postgres_server
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    return databases.SQLite(tmp_path / "bank #1.db")
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
+def database(request):
+    """An empty one of each kind in turn."""
+    return request.getfixturevalue(request.param)
 
 
 def _missing(reason):

@@ -15,6 +15,7 @@ from typing import IO
 from arc_core.cases.storage import DamagedError, explained_failures, make_private_folder, sync_folder
 from arc_core.errors import InputError
 from arc_core.io import MAX_BYTES
+from arc_core.io.sources.address import refuse_address
 
 Source = Path | IO[bytes]  # a file object has a `name`
 
@@ -88,6 +89,7 @@ def keep_only(wanted: list[Path], folder: Path) -> None:
 def opened(source: Source) -> IO[bytes] | nullcontext[IO[bytes]]:
     if not isinstance(source, Path):
         return nullcontext(source)
+    refuse_address(source)
     if not source.is_file() or not os.access(source, os.R_OK):
         raise InputError(f"There is no readable file at {source}. Check the path, or upload the file.")
     return source.open("rb")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -22,8 +23,8 @@ COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command with these arguments, by default the program's, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    flags = _parser(arguments[0] if arguments else None).parse_args(arguments)
     try:
+        flags = _parser(arguments[0] if arguments else None).parse_args([*map(_discreet, arguments)])
         flags.run(flags)
     except BrokenPipeError:  # the reader of our output, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -33,6 +34,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _discreet(argument: str) -> str:
+    """A database's address gives up its password before any message, even argparse's, can quote it."""
+    if not (found := re.fullmatch(r"(?is)(-[\w-]+=)?(\s*postgres\S*://.*)", argument)):
+        return argument
+    from arc_core.io.sources.address import Address
+
+    return found[1] + Address.of(found[2]) if found[1] else Address.of(argument)
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

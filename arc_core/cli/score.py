@@ -9,6 +9,7 @@ from typing import IO
 
 from arc_core.cases import Cut
 from arc_core.cases.flags import cut_in_words, flags_at
+from arc_core.cli.edges import add_edge_flags, edge_files
 from arc_core.cli.flags import add_detector_flags, detector_settings
 from arc_core.cli.output import TABLE_FORMATS, TEXT_FORMATS, check_output, replacing, save_table
 from arc_core.cli.progress_bar import progress_bar
@@ -24,7 +25,7 @@ DOCUMENTS: dict[str, Callable[[Handover, IO[bytes]], None]] = {
 
 def add_flags(parser: ArgumentParser) -> None:
     add_detector_flags(parser)
-    parser.add_argument("edges", type=Path, nargs="+", metavar="EDGES", help="one or more edge files")
+    add_edge_flags(parser)
     parser.add_argument("--nodes", type=Path, metavar="FILE", help="the node table")
     parser.add_argument("--normal", type=Path, metavar="FILE", help="ids known to be normal, one a line")
     parser.add_argument("--anomalous", type=Path, metavar="FILE", help="ids known to be anomalous")
@@ -45,11 +46,12 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def run(flags: Namespace) -> None:
-    inputs = list(filter(None, [*flags.edges, flags.nodes, flags.normal, flags.anomalous]))
+    inputs = list(filter(None, [*map(Path, flags.edges), flags.nodes, flags.normal, flags.anomalous]))
     suffix = check_output(flags.output, inputs, [*TABLE_FORMATS, *DOCUMENTS])
     cut = Cut(flags.top, flags.share, flags.above)
     with progress_bar() as progress:
-        graph = read_graph(flags.edges, flags.nodes, progress=progress, **options_from_flags(flags))
+        edges = edge_files(flags, progress)
+        graph = read_graph(edges, flags.nodes, progress=progress, **options_from_flags(flags))
         normal, anomalous = (read_ids(path) if path else [] for path in (flags.normal, flags.anomalous))
         graph.positions(normal + anomalous)  # a mistyped id should not wait for the fit
         detector = make_detector(flags.method, **detector_settings(flags))
@@ -57,7 +59,7 @@ def run(flags: Namespace) -> None:
         handover = Handover(
             result,
             flags_at(result, cut, flags.kind),
-            title=flags.edges[0].name,
+            title=edges[0].name,
             cut=cut_in_words(result, cut, flags.kind),
             checksums=_checksums(inputs) if suffix in (".xlsx", *DOCUMENTS) else (),
             kind=flags.kind,

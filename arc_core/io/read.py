@@ -19,6 +19,7 @@ from arc_core.io.build import build, prepared
 from arc_core.io.infer import gather, propose, readings
 from arc_core.io.infer.files import chosen_sheets, node_table, sheets_of
 from arc_core.io.sources import open_source
+from arc_core.io.sources.database import Query
 from arc_core.io.sources.files import as_utf8, open_file
 from arc_core.io.sources.table import PREVIEW_ROWS
 from arc_core.progress import Progress, Step, silent
@@ -30,6 +31,7 @@ def read_graph(
     edges: Any,
     nodes: Any = None,
     *,
+    query: str | None = None,
     schema: Schema | None = None,
     progress: Progress = silent,
     **options: Any,
@@ -38,8 +40,9 @@ def read_graph(
 
     Args:
         edges: A path, an open file or a DataFrame, a list of those, a networkx graph, or a PyG `Data` or
-            `HeteroData`.
+            `HeteroData`. With `query`, `postgresql://user@host/database` or `sqlite:///file`.
         nodes: A table with one row for each node.
+        query: The SELECT that gives the database's rows.
         schema: That of an earlier reading. Then nothing is guessed but the layout of files that it lacks.
         progress: Is told of each step, and may raise `Cancelled`.
         options: The fields of `ReadOptions`. Each replaces a guess, or that part of `schema`.
@@ -49,6 +52,7 @@ def read_graph(
         InputError: For any other fault of the input.
     """
     given = ReadOptions(**options)
+    edges = edges if query is None else Query.of(edges, query).extract(progress)
     tables = gather(_sources(edges), nodes, given, schema, progress)
     progress(Step("Finding the parties and the types of the columns", 0.4))
     schema, rivals = propose(tables, given, schema)

@@ -8,6 +8,7 @@ from arc_core.io import Reading
 from arc_ui.data.attempt import changed_elsewhere
 from arc_ui.data.changes import date_limit, other_files, other_reading
 from arc_ui.data.corrections import preview
+from arc_ui.data.database import fetch_new_rows
 from arc_ui.data.labels import label_columns
 from arc_ui.shell import page
 from arc_ui.text import counted, literal
@@ -43,6 +44,7 @@ def report(workspace: Workspace) -> None:
             lines = [*_kinds(graph), *_uses(graph), *_events(workspace, reading)]
             st.markdown("\n".join(f"- {line}" for line in lines))
             st.caption(_links(graph))
+        fetch_new_rows(workspace)
         other_files(workspace, outdated=outdated)
         other_reading(workspace)
         label_columns(workspace)

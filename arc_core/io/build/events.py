@@ -59,7 +59,7 @@ class Events:
 
 def read_events(tables: Sequence[RawTable], schema: Schema) -> Events:
     table, warnings = typed(tables, schema.columns)
-    table = replace(_with_time(table, schema), written=Written(tuple(raw.cells for raw in tables)))
+    table = replace(with_time(table, schema), written=Written(tuple(raw.cells for raw in tables)))
     if schema.currency and schema.currency == schema.amount:
         signs = [
             encoded(
@@ -128,7 +128,7 @@ def _parties(table: RawTable, schema: Schema) -> tuple[dict[str, Ids], np.ndarra
     return for_each(lambda name: spelt(parties[name]), parties), rows
 
 
-def _with_time(table: Table, schema: Schema) -> Table:
+def with_time(table: Table, schema: Schema) -> Table:
     """With the parts of the time as one column, and without the zeros of clocks."""
     if schema.time is None:
         return table

@@ -19,6 +19,7 @@ from typing import IO, Any
 import pyarrow as pa
 
 from arc_core.errors import InputError
+from arc_core.io.sources.address import refuse_address
 from arc_core.io.words.names import says
 from arc_core.io.words.vocabulary import KNOWN
 
@@ -100,6 +101,7 @@ def check_size(name: str, size: int, limit: int, unit: str) -> None:
 
 
 def open_file(source: Any) -> File:
+    refuse_address(source)
     if isinstance(source, str | os.PathLike):
         path = Path(source)
         with reading_as(str(path), "a file", "Check the path."):
