@@ -28,6 +28,7 @@ class Request:
     query: Query | None = None
     name: str = ""
     extract: IO[bytes] | None = None  # kept while the analyst answers how it is to be read
+    gained: int = 0  # rows
 
     def spend(self) -> Query:
         query, self.query = self.query, None
@@ -86,11 +87,14 @@ def fetch_new_rows(workspace: Workspace) -> None:
 
         def read(progress: Progress) -> Workspace:
             file = new_rows(workspace.data, request.spend(), progress)
-            return workspace.add_data(Files((file,)), progress) if file else workspace
+            changed = workspace.add_data(Files((file,)), progress) if file else workspace
+            request.gained = changed.graph.num_rows - workspace.graph.num_rows
+            return changed
 
-        if changed := attempt.finish(read):
-            gained = changed.graph.num_rows - workspace.graph.num_rows
-            st.toast("There are no new rows." if changed is workspace else f"Added {counted(gained, 'row')}.")
+        if attempt.finish(read):
+            st.toast(
+                f"Added {counted(request.gained, 'row')}." if request.gained else "There are no new rows."
+            )
             st.rerun()
         if attempt.error:
             show_error(f"{attempt.error} The case is as it was.")

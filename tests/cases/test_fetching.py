@@ -70,6 +70,7 @@ def test_a_case_opens_without_its_database_and_keeps_no_password(database, tmp_p
     assert not leaks(*saved, *map(archive.read, archive.namelist()), case.verdicts.history.to_csv())
 
 
+@pytest.mark.slow
 def test_rows_at_the_latest_time_are_neither_lost_nor_doubled(database, sent):
     rows = january(database)
     paid(database, twin := rows[-1])
@@ -80,9 +81,11 @@ def test_rows_at_the_latest_time_are_neither_lost_nor_doubled(database, sent):
     workspace = fetch(workspace, database)
     assert payments(workspace) == counted([*rows, twin, *later]) and workspace.data.period == 2
     assert fetch(workspace, database) is workspace
-    paid(database, later[-1])
-    assert payments(fetch(workspace, database)) == counted([*rows, twin, *later, later[-1]])
-    assert sent == [31, 2, 5, 1, 2]
+    for _ in range(2):
+        paid(database, later[-1])
+        workspace = fetch(workspace, database)
+    assert payments(workspace) == counted([*rows, twin, *later, later[-1], later[-1]])
+    assert sent == [31, 2, 5, 1, 2, 3]
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_a_query_is_scored_as_its_rows_in_a_file(database, arc_gad, tmp_path):
         (["score", "postgresql://ann:Hunter2/bank", "--query", ALL], "cannot be understood"),
     ],
 )
-def test_a_slip_on_the_command_line_shows_no_password(arc_gad, arguments, said):
-    url = f"postgresql://ann:{PASSWORD}@db/bank"
+def test_a_slip_on_the_command_line_shows_no_password(arc_gad, tmp_path, arguments, said):
+    url = f"postgresql://ann:{PASSWORD}@/bank?host={tmp_path}"
     status, _, err = arc_gad(*(argument.replace("URL", url) for argument in arguments))
     assert status == 2 and said in err

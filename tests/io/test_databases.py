@@ -199,6 +199,7 @@ def test_a_wrong_or_missing_password_is_named(postgres):
     assert "PGPASSWORD" in refusal(postgres.public, query=ALL)
 
 
+@pytest.mark.slow
 def test_a_server_that_refuses_or_is_silent_is_given_up(monkeypatch):
     monkeypatch.setattr(dialects, "PATIENCE", 1)
     with socket.socket() as server:

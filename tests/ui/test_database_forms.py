@@ -1,4 +1,3 @@
-
 import pytest
 
 from arc_core.cases import Case, Files, Settings, Workspace, export_case, saved_cases

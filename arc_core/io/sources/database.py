@@ -20,7 +20,7 @@ from arc_core.io.sources.dialects import Postgres, Since, SQLite
 from arc_core.io.sources.table import unique_names
 from arc_core.progress import Progress, Step, silent
 
-_ADDRESS, _SQL = b"arc-gad address", b"arc-gad query"
+_ADDRESS, _SQL, _TIME = b"arc-gad address", b"arc-gad query", b"arc-gad time"
 _GROUP_BYTES = 2**24
 _LAST_SEMICOLON = r";(\s|;|--[^\n']*+)*+\Z"
 _ONE_SELECT = "Give one SELECT that only reads, and check its names."
@@ -65,12 +65,14 @@ class Query:
 
         if (first := next(tables, None)) is None:
             raise InputError(f"The query gives no rows in {self.address}. Check its table and conditions.")
-        file, origin = io.BytesIO(), {_ADDRESS: str(self.address), _SQL: self.sql}
+        file, now = io.BytesIO(), datetime.now().astimezone()
+        # The time tells apart two fetches of equal rows, which a case would take for one file given twice.
+        origin = {_ADDRESS: str(self.address), _SQL: self.sql, _TIME: now.isoformat()}
         with parquet.ParquetWriter(file, first.schema.with_metadata(origin), compression="zstd") as writer:
             for table in chain([first], tables):
                 writer.write_table(table)
         name = re.sub(r"[^\w.-]", "_", self.address.name)
-        file.name = f"{name} {datetime.now():%Y-%m-%d %H.%M.%S}.parquet"
+        file.name = f"{name} {now:%Y-%m-%d %H.%M.%S}.parquet"
         return file
 
     def tables(self, progress: Progress = silent, since: Since | None = None) -> Generator[pa.Table]:
