@@ -13,6 +13,7 @@ PARTS = {
     "engine": "engine.run",
     "shapes": "engine.run_shapes",
     "peer": "engine.run_peer",
+    "events": "events.run",
     "command": "command.run",
     "browser": "browser.run",
     "huge": "command.run_huge",
@@ -30,7 +31,7 @@ flags = parser.parse_args()
 
 device = choose_device(flags.device)
 print(f"{device_name(device)}, {os.cpu_count()} cores, {platform.machine()}, torch {torch.__version__}")
-for part in flags.parts or list(PARTS)[: 5 if device.type == "cpu" else 2]:
+for part in flags.parts or list(PARTS)[: -1 if device.type == "cpu" else 2]:
     module, function = PARTS[part].split(".")
     for title, table in getattr(import_module(f"benchmarks.{module}"), function)(flags.graphs, device):
         print(f"\n{title}\n{table.to_string(float_format='{:.3g}'.format)}", flush=True)

@@ -40,7 +40,9 @@ class EventConfig:
     """How rows, patterns and marks add up. All are in nats, and were chosen on generated tables."""
 
     pattern_weight: float = 1  # of a scheme's strength, in the scores of its rows
-    row_cut: float = 14  # above the median row
+    reach: int = 3  # rows to either side, in its source's and its target's history, that a row gains from
+    surroundings_weight: float = 0.07  # of each one's oddness beyond the median
+    row_cut: float = 16  # above the median row
     episode_chance: float = 1  # so much of a node's part in a scheme arises anywhere, and is passed over
     episode_weight: float = 1.6  # of the rest, in ARC+'s score
     odd_row_chance: float = 2  # the same for its oddest row, less what its number of rows explains

@@ -63,7 +63,7 @@ class Events:
     @cached_property
     def oddness(self) -> np.ndarray:
         """Each event's score without its part in a pattern."""
-        return sum(self.evidence(slice(None)).values(), np.full(self.timeline.size, 1e-3, np.float32))
+        return self._own_oddness + self._surroundings
 
     @cached_property
     def facts(self) -> RowFacts:
@@ -84,8 +84,26 @@ class Events:
             highest > 0
         )
 
-    def evidence(self, events: slice | np.ndarray) -> Mapping[str, np.ndarray]:
-        """Each signal's part in the oddness of these events. Of like signals, the strongest counts."""
+    def evidence(self, events: np.ndarray) -> Mapping[str, np.ndarray]:
+        """Each signal's part in the oddness of these events."""
+        return {**self._signal_parts(events), "rows around it": self._surroundings[events]}
+
+    @cached_property
+    def _own_oddness(self) -> np.ndarray:
+        return sum(self._signal_parts(slice(None)).values(), np.full(self.timeline.size, 1e-3, np.float32))
+
+    @cached_property
+    def _surroundings(self) -> np.ndarray:
+        """Episodes last for several rows, so a row gains from odd ones just before and after it."""
+        timeline, config, own = self.timeline, self.config, self._own_oddness
+        if not timeline.timed:
+            return np.zeros_like(own)
+        excess = own - np.median(own[:: len(own) // 100_000 + 1])
+        sums = (timeline.histories[party].around(excess, config.reach) for party in timeline.actors[:2])
+        return config.surroundings_weight * sum(sums, np.zeros_like(own)).clip(min=0)
+
+    def _signal_parts(self, events: slice | np.ndarray) -> dict[str, np.ndarray]:
+        """Of like signals, the strongest counts."""
         parts: dict[str, np.ndarray] = {}
         for signal in self.signals:
             part = (SIGNAL_WEIGHTS[signal.name] * signal.surprisals)[signal.levels[events]]

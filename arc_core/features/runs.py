@@ -78,6 +78,17 @@ class Runs:
         spread[self.items] = np.repeat(values, self.sizes)
         return spread
 
+    def around(self, values: np.ndarray, reach: int) -> np.ndarray:
+        """For each item, the sum of `values` over up to `reach` others on either side in its run."""
+        own, sums = values[self.items], np.zeros(len(self.items), values.dtype)
+        for step in range(1, reach + 1):
+            together = self.numbers[step:] == self.numbers[:-step]
+            sums[step:] += own[:-step] * together
+            sums[:-step] += own[step:] * together
+        spread = np.zeros_like(values)
+        spread[self.items] = sums
+        return spread
+
     def cut(self, breaks: np.ndarray) -> Runs:
         """The runs split further, between the neighbouring items where `breaks` is true."""
         opens = self.opens.copy()

@@ -31,10 +31,14 @@ class Timeline:
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self.size, frame = graph, graph.num_rows, graph.rows.frame
-        times = (
-            np.full(self.size, np.nan) if graph.time_column is None else _numbers(frame[graph.time_column])
-        )
-        self.rows = np.argsort(times, kind="stable").astype(np.int32)
+        times = np.full(self.size, np.nan)
+        if graph.time_column is not None:
+            times = _numbers(frame[graph.time_column])
+        self.priced = graph.amount_column is not None
+        amounts = _numbers(frame[graph.amount_column]) if self.priced else np.ones(self.size)
+        # Rows of one moment go by amount, so that the file's order matters as little as can be.
+        rising = np.argsort(amounts) if self.priced else np.arange(self.size)
+        self.rows = rising[np.argsort(times[rising], kind="stable")].astype(np.int32)
         self.timed = bool(np.nanmin(times, initial=np.inf) < np.nanmax(times, initial=-np.inf))
         # The first and last event of the same moment. A row without a time may have happened at any.
         self.earliest, self.latest = tie_bounds(times[self.rows])
@@ -43,8 +47,6 @@ class Timeline:
         self.parties = {party: nodes[self.rows] for party, nodes in graph.parties.items()}
         self.sources, self.targets = (self.parties[party] for party in graph.relations[0])
 
-        self.priced = graph.amount_column is not None
-        amounts = np.ones(self.size) if graph.amount_column is None else _numbers(frame[graph.amount_column])
         self.amounts = np.nan_to_num(np.abs(amounts[self.rows]), posinf=0)
         self.currencies, self.units = np.zeros(self.size, np.int16), [""]
         if graph.currency_column is not None:

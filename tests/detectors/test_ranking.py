@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from arc_core import ARC, ARCPlus, InputError
-from arc_core.detectors.config import Config
+from arc_core.detectors.config import Config, EventConfig
 from arc_core.inspection.trials import accuracy
 from arc_core.research.synthetic import FAMILIES
 from tests import tables
@@ -131,9 +131,10 @@ def bank():
 def test_hubs_are_set_against_hubs(bank):
     made, profile = bank
     hubs = (made.graph.degrees >= np.quantile(made.graph.degrees, 0.98)) & ~made.labels.to_numpy()
+    views_alone = EventConfig(episode_weight=0, odd_row_weight=0)
     alone, beside = (
         hubs[ARCPlus(config=config).adopt(profile).score().order[:60]].sum()
-        for config in (Config(peer_discount=0), Config())
+        for config in (Config(peer_discount=0, events=views_alone), Config(events=views_alone))
     )
     assert beside <= alone / 2
     assert alone >= 8

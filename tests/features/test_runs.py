@@ -17,4 +17,6 @@ def test_runs_agree_with_pandas(seed):
     assert runs.lasts.tolist() == groups["index"].last().tolist()
     assert runs.best(values).tolist() == groups["value"].idxmax().tolist()
     assert runs.spread(runs.total(values)) == pytest.approx(groups["value"].transform("sum").to_numpy())
+    nearby = groups["value"].transform(lambda own: own.rolling(5, 1, center=True).sum()) - values
+    assert runs.around(values, 2) == pytest.approx(nearby.to_numpy())
     assert runs.having(values > 0.8).sizes.tolist() == frame[values > 0.8].groupby(["a", "b"]).size().tolist()
