@@ -1,10 +1,13 @@
 import io
+import os
 import zipfile
 from collections import Counter
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from arc_core.cases import Files, Settings, Verdict, Workspace, export_case, import_case
 from arc_core.cases.fetching import new_rows, source_of
@@ -203,3 +206,21 @@ def test_a_case_of_files_has_no_source(tmp_path):
     frame.to_parquet(tmp_path / "b.parquet")
     workspace = Workspace.create(Settings("files"), Files((tmp_path / "a.csv", tmp_path / "b.parquet")))
     assert source_of(workspace.data) is None
+
+
+@pytest.mark.parametrize(
+    ("said", "taken"),
+    [
+        ("sqlite:////share/bank.db", "sqlite:////share/bank.db"),
+        ("sqlite:///share/bank.db", None),
+        ("postgresql://ann:Hunter2@db/bank", "postgresql://ann@db/bank"),
+        ("postgresql://db/bank?sslkeylogfile=notes.txt", None),
+    ],
+)
+def test_the_source_that_a_file_names_is_checked_but_not_looked_for(tmp_path, monkeypatch, said, taken):
+    origin = {"arc-gad address": said, "arc-gad query": ALL}
+    parquet.write_table(pa.table({"payer": ["a"]}, metadata=origin), tmp_path / "rows.parquet")
+    looked, exists = [], os.path.exists
+    monkeypatch.setattr(os.path, "exists", lambda path: looked.append(str(path)) or exists(path))
+    source = Query.behind(tmp_path / "rows.parquet")
+    assert (source and source.address.with_secrets()) == taken and "share" not in "".join(looked)

@@ -33,7 +33,7 @@ class Address(str):
             public, secrets = str(url), url._secrets
         elif re.fullmatch(r"(?i)postgres(ql)?(\+\w+)?", scheme):
             public, secrets = _postgres(rest)
-        elif scheme.lower() == "sqlite" and re.match(r"/[^?]+$", rest):
+        elif scheme == "sqlite" and re.match(r"/[^?]+$", rest):
             public, secrets = f"sqlite:///{_file(rest[1:])}", {}
         else:
             raise InputError(f"This is not the address of a database that can be read. Write {_FORMS}.")
@@ -103,5 +103,7 @@ def _postgres(rest: str) -> tuple[str, dict[str, bytes]]:
 
 def _file(text: str) -> Path:
     """Three slashes lead a relative path and four an absolute one, but the fourth is often left out."""
+    if Path(text).is_absolute():
+        return Path(text)
     ways = [Path.home() / text[2:] if text.startswith("~/") else Path(text).absolute(), Path("/", text)]
     return next((path for path in ways if os.path.exists(path)), ways[0])  # noqa: PTH110  (it never raises)

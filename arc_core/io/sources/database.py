@@ -52,7 +52,10 @@ class Query:
 
         with suppress(pa.ArrowException, OSError, KeyError, ValueError):
             said = parquet.read_schema(path).metadata or {}
-            return cls.of(str(Address.of(said[_ADDRESS].decode())), said[_SQL].decode())
+            address = Address(said[_ADDRESS].decode().strip())
+            # A relative path would be looked for, and even that reaches out where a folder is on a network.
+            if address.file is None or address.file.is_absolute():
+                return cls.of(str(Address.of(str(address))), said[_SQL].decode())
         return None
 
     def extract(self, progress: Progress = silent) -> io.BytesIO:
