@@ -88,7 +88,7 @@ class Config:
     harmless_episode: float = 0.5  # so much score from its rows does not keep a node from being suggested
     peer_discount: float = 0.6  # the power of its peers' mean tail score by which a node's is divided
     peer_tolerance: float = 1.1  # a mean up to this is chance
-    peer_suspect_from: float = 3  # beyond this tail score in cohesion or affinity, a node counts less in it
+    peer_suspect_from: float = 3  # beyond this tail score in cohesion or affinity, a node is less of a peer
     peer_shrinkage: float = 5  # each peer group is padded with this many ordinary nodes
     degree_discount: float = 0.5  # the share taken back of what nodes with as many neighbours score anyway
 

@@ -14,7 +14,7 @@ from arc_core.nn.sparse import to_tensor
 
 
 class PeerNorm:
-    """A clique can fill a peer group, so nodes with other evidence against them count less in its norm.
+    """A clique can fill a peer group, so a node counts as a peer only as far as nothing else is against it.
 
     Args:
         groups: Each node's peer group.
@@ -31,11 +31,12 @@ class PeerNorm:
             weights = np.minimum(weights, np.exp(config.peer_suspect_from - tail.cpu().numpy()))
         self.config, self._groups = config, torch.as_tensor(groups, device=device)
         self._members = to_tensor(sparse.csr_array((weights, (groups, np.arange(len(groups))))), device)
-        self._sizes = self._members @ torch.ones(len(groups), device=device)
+        self._weights = torch.from_numpy(weights).to(device)
+        self._sizes = self._members @ torch.ones_like(self._weights)
 
     def discounted(self, tails: Tensor) -> Tensor:
         """The tail scores, changed in place."""
         config = self.config
         means = (self._members @ tails + config.peer_shrinkage) / (self._sizes + config.peer_shrinkage)
         factors = (means / config.peer_tolerance).clamp(min=1).pow(-config.peer_discount)
-        return tails.mul_(factors.index_select(0, self._groups))
+        return tails.addcmul_(tails, (factors - 1).index_select(0, self._groups).mul_(self._weights))
