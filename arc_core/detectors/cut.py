@@ -9,6 +9,7 @@ import numpy as np
 from arc_core.errors import InputError
 
 SHOULDER_SHARE = 0.15
+TAIL_WIDTH = 0.9  # the honest tail thins by e within this share of the gap from median to shoulder
 MOST_SHARE = 0.05
 HONEST_EXTREMES = 0.003  # share of nodes, such as hubs, that may lie beyond the predicted tail on any graph
 FAR_WIDTHS, FAR_SHARE = 2, 0.008
@@ -32,7 +33,7 @@ def outlier_cut(scores: np.ndarray) -> float:
     the tail. A few nodes far from the bulk are flagged even when there are no more of them than predicted.
     """
     median, shoulder = np.quantile(scores, [0.5, 1 - SHOULDER_SHARE])
-    width = max(shoulder - median, 0.1 * scores.std(), 1e-9)
+    width = max(TAIL_WIDTH * (shoulder - median), 0.1 * scores.std(), 1e-9)
     top = np.sort(scores)[::-1][: int(MOST_SHARE * len(scores)) + 2]
     widths, counts = (top[:-1] - shoulder) / width, np.arange(1, len(top))
     expected = SHOULDER_SHARE * len(scores) * np.exp(-widths.clip(min=0))
