@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,6 +21,15 @@ def flags_at(result: Result, cut: Cut, kind: str | None) -> pd.DataFrame:
     confirmed = result.table(result.marks.anomalous).sort_values("score", ascending=False, kind="stable")
     others = confirmed[~confirmed.index.isin(flagged.index)]
     return pd.concat([flagged, others]) if len(others) else flagged
+
+
+def flagged_rows_at(result: Result, cut: Cut, verdicts: pd.Series) -> np.ndarray:
+    """The numbers of the flagged rows, the highest first. The `verdicts`, by row id, overrule the cut."""
+    judged = result.graph.row_positions(verdicts.index)
+    normal, anomalous = (judged[(verdicts == verdict).to_numpy()] for verdict in ("normal", "anomalous"))
+    marks = replace(result.marks, normal_rows=normal, anomalous_rows=anomalous)
+    rows = result.rows.flagged(marks, cut.top, cut.share, cut.above)
+    return rows[~np.isin(rows, judged[verdicts.isin(["dismissed", "victim"]).to_numpy()])]
 
 
 def cut_in_words(result: Result, cut: Cut, kind: str | None) -> str:

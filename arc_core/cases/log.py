@@ -143,7 +143,7 @@ def append(
     reverts: int | None = None,
 ) -> int | None:
     time = datetime.now(UTC).isoformat(timespec="seconds")
-    values = time, _author(), action, reason, version, reviewed, reverts
+    values = time, current_author(), action, reason, version, reviewed, reverts
     step = database.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values).lastrowid
     rows = ((step, *subject, *state) for subject, state in entries)
     database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
@@ -158,7 +158,7 @@ def _after(step: Step, subject: Subject, before: Standing | None) -> Standing | 
     return Standing(state, step, judged) if any(state) else None
 
 
-def _author() -> str:
+def current_author() -> str:
     with suppress(KeyError, OSError):  # an account may have no name
         return os.environ.get("ARC_GAD_AUTHOR") or getpass.getuser()
     return ""

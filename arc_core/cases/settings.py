@@ -57,6 +57,7 @@ class Settings:
     device: str = "auto"
     kind: str | None = None  # of two kinds of node, the one being ranked; None for the first
     cut: Cut = field(default_factory=Cut)
+    row_cut: Cut = field(default_factory=Cut)
     peers: str | None = None  # a node column; nodes are set against those of their own class
     label_column: str | None = None  # ground truth for evaluation, where there is no file of labels
     label_end: str | None = None  # for an edge column: source, target or both
@@ -65,8 +66,9 @@ class Settings:
     flagged_before: list[str] | None = None  # when the data was last replaced
 
     def __post_init__(self) -> None:
-        if isinstance(self.cut, dict):
-            object.__setattr__(self, "cut", Cut(**self.cut))
+        for name in ("cut", "row_cut"):
+            if isinstance(cut := getattr(self, name), dict):
+                object.__setattr__(self, name, Cut(**cut))
         for name, annotation in _TYPES.items():  # a case file may hold anything
             options = get_args(annotation) if isinstance(annotation, UnionType) else [annotation]
             if not isinstance(getattr(self, name), tuple(get_origin(each) or each for each in options)):

@@ -15,7 +15,7 @@ from arc_core.cases.alerts import NEW, Alerts
 from arc_core.cases.basis import Basis
 from arc_core.cases.case import Case
 from arc_core.cases.dataset import Dataset
-from arc_core.cases.flags import flags_at
+from arc_core.cases.flags import flagged_rows_at, flags_at
 from arc_core.cases.settings import Cut, Settings
 from arc_core.cases.verdicts import Verdict, Verdicts
 from arc_core.graph import Graph
@@ -95,6 +95,11 @@ class Snapshot:
         """As `Result.flagged`: the ranked kind's flags, then other kinds' nodes marked anomalous."""
         verdicts = self.verdicts.of(self.within_cut.index)
         return self.within_cut[verdicts.isin([Verdict.NONE, Verdict.ANOMALOUS]).to_numpy()]
+
+    @cached_property
+    def flagged_rows(self) -> np.ndarray:
+        """The numbers of the rows that the rows' own cut flags, the highest first."""
+        return flagged_rows_at(self.result, self.settings.row_cut, self.verdicts.rows["verdict"])
 
     @cached_property
     def flagged_positions(self) -> np.ndarray:

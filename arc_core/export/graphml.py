@@ -62,7 +62,7 @@ def _links(handover: Handover, neighbours: bool) -> pd.DataFrame:
     for relation in handover.graph.relations:
         ends = np.stack([handover.graph.parties[party][rows] for party in relation])
         taken = np.isin(ends, handover.positions)
-        shown = ((ends != NOBODY) & ~handover.is_withheld[ends]).all(0)
+        shown = ((ends != NOBODY) & ~handover.withheld.nodes[ends]).all(0)
         links = {"row": rows, "relation": " to ".join(relation), "source": ends[0], "target": ends[1]}
         found.append(pd.DataFrame(links)[shown & (taken.any(0) if neighbours else taken.all(0))])
     return pd.concat(found).sort_values("row", kind="stable", ignore_index=True)

@@ -3,28 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from arc_core.cases import Snapshot
+from arc_core.cases import Cut, Snapshot
 from arc_core.cases.basis import Basis
-from arc_core.cases.flags import cut_in_words
+from arc_core.cases.finding import Finding
+from arc_core.cases.findings import findings_of
+from arc_core.cases.flags import cut_in_words, flagged_rows_at
 from arc_core.export.cells import own_cells
-from arc_core.export.record import Record, record_of
+from arc_core.export.record import Record, record_of, row_marks
 from arc_core.export.scope import Scope
+from arc_core.export.withholding import WITHHELD, Withholding
 from arc_core.graph import NOBODY, Graph, Role
 from arc_core.graph.cells import beside, free_names
 from arc_core.investigate.groups import connected_groups, group_numbers
+from arc_core.investigate.names import display_names
 
 if TYPE_CHECKING:
     from arc_core.detectors.result import Result
 
 REASONS = 3
-WITHHELD = "(withheld)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,9 @@ class Handover:
     choices: Sequence[tuple[str, str]] = ()  # further lines of the record
     kind: str | None = None  # of several kinds of node, the one that the cut applies to
     scope: Scope | None = None
+    findings: Sequence[Finding] = ()
+    row_cut: Cut = field(default_factory=Cut)
+    row_verdicts: pd.DataFrame | None = None  # as `verdicts`, by row id
 
     @classmethod
     def of(cls, snapshot: Snapshot, scope: Scope | None = None) -> Handover:
@@ -59,8 +65,25 @@ class Handover:
         if basis.stands_in_for:
             choices.append(("Standing in for", f"{basis.stands_in_for}, which had no scores yet"))
         cut = cut_in_words(basis.result, settings.cut, basis.kind)
-        given = snapshot.verdicts.table, settings.name, cut, data.checksums, choices, basis.kind, scope
-        return cls(basis.result, snapshot.flagged, *given)
+        given = snapshot.verdicts.nodes, settings.name, cut, data.checksums, choices, basis.kind, scope
+        findings = list(findings_of(snapshot).values())
+        return cls(basis.result, snapshot.flagged, *given, findings, settings.row_cut, snapshot.verdicts.rows)
+
+    def each_finding(self) -> list[Handover]:
+        """The findings as parts of the whole case, so that they withhold nothing. A scope has none."""
+        findings = [] if self.scope else self.findings
+        return [self.part(Scope.finding(self.graph, finding)) for finding in findings]
+
+    def part(self, scope: Scope) -> Handover:
+        """A `scope` within what is handed over. It withholds no more than this does."""
+        part = replace(self, scope=scope)
+        vars(part)["withheld"] = self.withheld
+        return part
+
+    @property
+    def is_scheme(self) -> bool:
+        """Whether this is one finding or pattern, and not a list of flags."""
+        return self.scope is not None and self.scope.rows is not None
 
     @property
     def graph(self) -> Graph:
@@ -73,17 +96,23 @@ class Handover:
 
     @cached_property
     def is_flagged(self) -> np.ndarray:
-        """By position. Like `is_withheld`, it has a spare last place, so that NOBODY reads as False."""
+        """By position, with a spare last place, so that NOBODY reads as False."""
         return self._mask(self.flagged["node"])
 
     @cached_property
-    def is_withheld(self) -> np.ndarray:
-        """The suspects outside the scope: flagged, or taken as anomalous by the analyst or the detector."""
+    def withheld(self) -> Withholding:
+        """Outside the scope: what is flagged, taken as anomalous or a victim, or in one of the findings."""
         if self.scope is None:
-            return self._mask([])
-        basis, judged = Basis(self.result), self.decisions.query("verdict == 'anomalous'").index
-        suspects = self.is_flagged | self._mask([*judged, *basis.anomalous, *basis.provisional])
-        return suspects & ~self._mask(list(self.scope.nodes))
+            return Withholding(self.result, self._mask([]), np.empty(0, int))
+        basis, verdicts = Basis(self.result), self._verdicts["verdict"]
+        held = [finding.within(self.graph) for finding in self.findings]
+        judged = verdicts.index[verdicts.isin(["anomalous", "victim"])]
+        members = [node for each in held for node in each.nodes]
+        nodes = self.is_flagged | self._mask([*judged, *basis.anomalous, *basis.provisional, *members])
+        rows = np.concatenate([self.edge_rows[:0], *(each.rows for each in held)])
+        return Withholding(
+            self.result, nodes & ~self._mask(list(self.scope.nodes)), np.setdiff1d(rows, self.edge_rows)
+        )
 
     @cached_property
     def groups(self) -> np.ndarray:
@@ -94,11 +123,24 @@ class Handover:
     @cached_property
     def decisions(self) -> pd.DataFrame:
         """Verdict and note by node."""
-        if self.verdicts is not None:
-            return self.verdicts
-        ids, marks = self.graph.ids, self.result.marks
-        verdicts = ["normal"] * len(marks.normal) + ["anomalous"] * len(marks.anomalous)
-        return pd.DataFrame({"verdict": verdicts, "note": ""}, ids[np.r_[marks.normal, marks.anomalous]])
+        return self._verdicts.assign(note=self.withheld.redacted(self._verdicts["note"]))
+
+    @cached_property
+    def row_decisions(self) -> pd.DataFrame:
+        """Verdict and note by row id."""
+        basis, given = Basis(self.result), self.row_verdicts
+        given = _as_verdicts(basis.normal_rows, basis.anomalous_rows) if given is None else given
+        return given.assign(note=self.withheld.redacted(given["note"]))
+
+    @cached_property
+    def _verdicts(self) -> pd.DataFrame:
+        basis = Basis(self.result)
+        return _as_verdicts(basis.normal, basis.anomalous) if self.verdicts is None else self.verdicts
+
+    @cached_property
+    def flagged_rows(self) -> np.ndarray:
+        """The numbers of all flagged rows, the highest first."""
+        return flagged_rows_at(self.result, self.row_cut, self.row_decisions["verdict"])
 
     @cached_property
     def edge_rows(self) -> np.ndarray:
@@ -115,11 +157,11 @@ class Handover:
         return main | dict(zip(others, free_names(others, [*main.values(), "row", "detector"]), strict=True))
 
     def reasons(self, positions: np.ndarray) -> list[list[str]]:
-        """The strongest reasons of the nodes at these `positions`, but for any that names a withheld one."""
-        withheld = set(self.graph.ids[self.is_withheld[:-1]])
+        """The strongest reasons of the nodes at these `positions`, without what is withheld."""
+        found = self.result.explanations(self.graph.ids[positions], REASONS + 2 * bool(self.withheld))
         return [
-            [reason.text for reason in found.reasons if withheld.isdisjoint(reason.nodes)][:REASONS]
-            for found in self.result.explanations(self.graph.ids[positions], REASONS + bool(withheld))
+            [reason.text for reason in self.withheld.reasons(position, each.reasons)][:REASONS]
+            for position, each in zip(positions.tolist(), found, strict=True)
         ]
 
     def nodes(self, everyone: bool = False, *, as_written: bool = False) -> pd.DataFrame:
@@ -135,13 +177,18 @@ class Handover:
     def describe(self, positions: np.ndarray, as_written: bool = False) -> pd.DataFrame:
         """As `nodes`, for the nodes at these `positions`."""
         table = self.result.table(positions).reset_index(drop=True)
+        if self.graph.name_column is not None:
+            table.insert(1, "name", display_names(self.graph, positions))
         table["flagged"] = flagged = self.is_flagged[positions]
         reasons = pd.Series(map(" ".join, self.reasons(positions[flagged])), table["node"][flagged], str)
         for column, texts in [("reasons", reasons), *self.decisions[["verdict", "note"]].items()]:
             table[column] = texts.astype("string").reindex(table["node"], fill_value="").array
         table["group"] = pd.Series(self.groups[positions], dtype="Int64").replace(0, pd.NA)
         table["detector"] = self.result.detector
-        return beside(table, own_cells(self.graph.nodes, positions, as_written), ["node"])
+        cells = own_cells(self.graph.nodes, positions, as_written)
+        for name in cells.columns.intersection(self.graph.nodes.columns(Role.TEXT)):
+            cells[name] = self.withheld.redacted(cells[name])
+        return beside(table, cells, ["node", *table.columns.intersection(["name"])])
 
     def edges(self, rows: np.ndarray | None = None, *, as_written: bool = False) -> pd.DataFrame:
         """Each row's parties and id, then its cells. One with a withheld party keeps only sums and times.
@@ -151,35 +198,59 @@ class Handover:
             as_written: As in `nodes`.
         """
         graph, rows = self.graph, self.edge_rows if rows is None else rows
-        ids, flags, guarded = {}, {}, np.zeros(len(rows), bool)
+        ids, flags = {}, {}
         for party, column in self.party_columns.items():
-            nodes = graph.parties[party][rows]
-            withheld = self.is_withheld[nodes]
-            ids[column] = graph.party_ids(party, rows).where(~withheld, WITHHELD)
-            flags[f"{column} flagged"] = pd.arrays.BooleanArray(
-                self.is_flagged[nodes], withheld | (nodes == NOBODY)
-            )
-            guarded |= withheld
+            nodes, ids[column] = graph.parties[party][rows], self.party_ids(party, rows)
+            unknown = self.withheld.nodes[nodes] | (nodes == NOBODY)
+            flags[f"{column} flagged"] = pd.arrays.BooleanArray(self.is_flagged[nodes], unknown)
         table = pd.DataFrame(ids | flags | {"row": graph.row_ids[rows], "detector": self.result.detector})
-        cells = own_cells(graph.rows, rows, as_written)
-        harmless = {graph.currency_column, graph.row_id_column, *graph.rows.columns(Role.NUMBER, Role.DATE)}
-        for name in cells.columns.difference(list(harmless - {None})):
-            cells[name] = cells[name].mask(guarded)
-        return beside(table, cells, [*ids, "row"])
+        return beside(table, self.cells(rows, as_written), [*ids, "row"])
 
-    def record(self) -> Record:
-        """What someone would need to arrive at the same flags."""
+    def party_ids(self, party: str, rows: np.ndarray) -> pd.Index:
+        """As `Graph.party_ids`, without those that are withheld."""
+        withheld = self.withheld.nodes[self.graph.parties[party][rows]]
+        return self.graph.party_ids(party, rows).where(~withheld, WITHHELD)
+
+    def cells(self, rows: np.ndarray, as_written: bool) -> pd.DataFrame:
+        """The file's own cells in these `rows`, by number, without what is withheld."""
+        return self.withheld.cells(rows, own_cells(self.graph.rows, rows, as_written))
+
+    def record(self, with_rows: bool = False) -> Record:
+        """What someone would need to arrive at the same flags; `with_rows`, also at the rows and patterns."""
+        result, scope = self.result, self.scope
         sources = [("Input", f"{name}, SHA-256 {checksum}") for name, checksum in self.checksums]
-        choices = [*self.choices, ("Cut", self.cut)]
-        if self.scope is None:
+        choices = list(self.choices)
+        if (
+            not self.is_scheme
+        ):  # no cut decides what a scheme holds, and a cut tells how many others there are
+            choices.append(("Cut", self.cut))
+            if with_rows:
+                automatic = f"automatic: score above {result.rows.scored.cut:g}"
+                choices.append(
+                    ("Cut among the rows", str(self.row_cut) if self.row_cut.keywords else automatic)
+                )
+        if scope is None:
             choices += [("Scope", "All flags"), ("Flagged", f"{len(self.flagged):,}")]
         else:
-            taken = f"{self.scope.title} only. Nodes outside it are not listed, and suspects are not named."
+            taken = f"{scope.title} only. Nodes outside it are not listed, and suspects are not named."
             choices += [("Scope", taken), ("Flagged", f"{self.is_flagged[self.positions].sum():,}")]
-        within = self.scope.nodes if self.scope else None
-        return record_of(Basis(self.result, self.kind), self.decisions["verdict"], within, sources, choices)
+            choices += scope.remarks
+        if with_rows or "episodes" in result.evidence:
+            caveats = pd.Series(result.rows.events.schemes.caveats if scope else result.caveats, dtype=str)
+            choices += [("Limit of the search", caveat) for caveat in self.withheld.redacted(caveats)]
+        within = scope.nodes if scope else None
+        rows = self.row_decisions["verdict"]
+        if scope and len(rows):
+            rows = rows[np.isin(self.graph.row_positions(rows.index), self.edge_rows)]
+        record = record_of(Basis(result, self.kind), self.decisions["verdict"], within, sources, choices)
+        return record + row_marks(rows)
 
     def _mask(self, nodes: Sequence[str] | pd.Series) -> np.ndarray:
         mask = np.zeros(self.graph.num_nodes + 1, bool)
         mask[self.graph.ids.get_indexer(nodes)] = True
         return mask
+
+
+def _as_verdicts(normal: list[str], anomalous: list[str]) -> pd.DataFrame:
+    verdicts = ["normal"] * len(normal) + ["anomalous"] * len(anomalous)
+    return pd.DataFrame({"verdict": verdicts, "note": ""}, pd.Index(normal + anomalous, dtype=str), dtype=str)

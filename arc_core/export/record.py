@@ -53,6 +53,12 @@ def record_of(
     ]
 
 
+def row_marks(verdicts: pd.Series) -> Record:
+    """The ids of the rows that have each of the `verdicts`."""
+    given = verdicts[verdicts != ""]
+    return [(f"Rows marked {verdict}", ", ".join(own.index)) for verdict, own in given.groupby(given)]
+
+
 def changed_marks(basis: Basis, verdicts: pd.Series) -> dict[str, str]:
     """For each node whose mark is not the one that it was scored with, such as "was normal, now unmarked"."""
     then = dict.fromkeys(basis.normal, "normal") | dict.fromkeys(basis.anomalous, "anomalous")

@@ -116,7 +116,7 @@ def _drawing(handover: Handover, number: int, members: np.ndarray) -> dict[str, 
     """A group in a square from -1 to 1."""
     graph = handover.graph
     drawn = with_shared_partners(graph, members, LARGEST_DRAWN)
-    drawn = drawn[~handover.is_withheld[drawn]]
+    drawn = drawn[~handover.withheld.nodes[drawn]]
     adjacency = graph.adjacency[drawn][:, drawn]
     points = lay_out(adjacency)
     points -= (points.min(0) + points.max(0)) / 2

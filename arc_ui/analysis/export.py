@@ -8,7 +8,7 @@ from arc_core.export import Handover
 from arc_core.investigate.names import display_names
 from arc_ui.analysis.frame import heading, node_table
 from arc_ui.analysis.memory import remembered
-from arc_ui.downloads.takes import takes
+from arc_ui.downloads.takes import scope_of
 from arc_ui.session import guarded
 from arc_ui.text import counted, literal
 
@@ -26,7 +26,7 @@ def not_yet(snapshot: Snapshot) -> None:
 
 @remembered
 def handover_of(snapshot: Snapshot, take: str) -> Handover:
-    return Handover.of(snapshot, takes(snapshot, take)[take].scope)
+    return Handover.of(snapshot, scope_of(snapshot, take))
 
 
 def flagged_nodes(snapshot: Snapshot, handover: Handover) -> None:

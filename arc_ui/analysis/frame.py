@@ -52,11 +52,13 @@ def image_saver() -> None:
 
 
 @cache
-def browser_part(name: str) -> Any:
-    """The component made of the static files of this name."""
-    files = {part: STATIC / f"{name}.{part}" for part in ("html", "css", "js")}
+def browser_part(name: str, html: str | None = None) -> Any:
+    """The component made of the static files of this name, perhaps with the `html` of another."""
+    files = {part: STATIC / f"{name}.{part}" for part in ("css", "js")} | {
+        "html": STATIC / f"{html or name}.html"
+    }
     parts: dict[str, Any] = {part: file.read_text("utf-8") for part, file in files.items() if file.exists()}
-    return st.components.v2.component(f"arc_{name}", **parts)
+    return st.components.v2.component(f"arc_{html or name}", **parts)
 
 
 def heading(title: str, how_to_read: str, terms: str | None = None) -> None:

@@ -1,7 +1,8 @@
 """Answers a click on a download with the file of what was on screen, or with the reason why not."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
@@ -13,9 +14,9 @@ from arc_core.cases import Case, Snapshot
 from arc_core.errors import InputError, WorkbenchError
 from arc_core.export import Scope
 from arc_ui import workspaces
-from arc_ui.cut import cut_on_screen
+from arc_ui.cut import ShownCut, cut_on_screen
 from arc_ui.downloads.files import FILES, NEVER_NARROWED, write_file
-from arc_ui.downloads.takes import takes
+from arc_ui.downloads.takes import FINDING, scope_of, takes
 
 LOOK_AGAIN = "Check the list, and click again."
 
@@ -28,12 +29,13 @@ class Order:
     case: str
     fingerprint: str  # of the snapshot that the page was drawn from
     kind: str | None
-    rule: str  # the choice under "Flag by"
-    field: str | None  # the label of the cut's field, which lags behind the rule during a rerun
-    number: str  # the text in that field, whether it was entered or not
+    cut: list[Any]  # a `ShownCut`
+    row_cut: list[Any]
     take: str
     contents: str  # of that take, as it was listed
     neighbours: bool
+    name: str | None = None  # of a finding, as typed
+    narrative: str | None = None
 
 
 def fulfil(order: Order) -> tuple[str, bytes]:
@@ -44,7 +46,11 @@ def fulfil(order: Order) -> tuple[str, bytes]:
     if order.kind not in ([None] if snapshot.graph.kinds is None else snapshot.graph.kinds.categories):
         raise InputError("No kind of node is chosen. Choose one, and click again.")
     snapshot = snapshot.at(snapshot.settings.cut, order.kind)
-    snapshot = snapshot.at(cut_on_screen(lambda: snapshot, order.rule, order.field, order.number), order.kind)
+    cut = cut_on_screen(lambda: snapshot, ShownCut(*order.cut))
+    row_cut = cut_on_screen(lambda: snapshot, ShownCut(*order.row_cut), rows=True)
+    snapshot = snapshot.at(cut, order.kind)
+    if row_cut != snapshot.settings.row_cut:
+        snapshot = replace(snapshot, settings=replace(snapshot.settings, row_cut=row_cut))
     stream = io.BytesIO()
     name = write_file(order.file, snapshot, _scope(snapshot, order), order.neighbours, stream)
     return name, stream.getvalue()
@@ -53,12 +59,23 @@ def fulfil(order: Order) -> tuple[str, bytes]:
 def _scope(snapshot: Snapshot, order: Order) -> Scope | None:
     if order.file in NEVER_NARROWED:
         return None
-    take = takes(snapshot, order.take)[order.take]
-    if take.scope and not take.scope.nodes:
+    scope, take = scope_of(snapshot, order.take), takes(snapshot, order.take)[order.take]
+    if scope is None:
+        return None
+    if order.take.startswith(FINDING):
+        if take.contents != order.contents:
+            raise InputError(
+                f"This finding has been changed or deleted since this page was drawn. {LOOK_AGAIN}"
+            )
+        if not scope.nodes:
+            raise InputError("This finding holds nothing yet. Add members or rows to it.")
+        narrative = scope.narrative if order.narrative is None else order.narrative
+        return replace(scope, title=(order.name or "").strip() or scope.title, narrative=narrative)
+    if not scope.nodes:
         raise InputError("What you chose under Take holds no node at this cut. Choose something else.")
     if take.contents != order.contents:
         raise InputError(f"At this cut, the group that you chose has become {take.label}. {LOOK_AGAIN}")
-    return take.scope
+    return scope
 
 
 async def _download(request: Request) -> Response:

@@ -1,0 +1,182 @@
+"""What the rows of one scheme say: its subjects, hops and totals."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from arc_core.explain.phrases import Phrases
+from arc_core.export.handover import Handover
+from arc_core.export.withholding import WITHHELD
+from arc_core.features.timeline import Timeline
+from arc_core.graph import NOBODY
+from arc_core.graph.cells import beside
+from arc_core.investigate.names import display_names
+from arc_core.investigate.roles import flows, is_identifier, roles_in
+
+BLANK = "(blank)"
+
+
+class Evidence:
+    """Of a `handover` with a scope. `graph` has only its rows, in order of time, and no withheld party."""
+
+    def __init__(self, handover: Handover) -> None:
+        assert handover.scope is not None
+        whole, self.handover, self.scope = handover.graph, handover, handover.scope
+        self.rows = handover.edge_rows  # their numbers in the file
+        if whole.time_column is not None:
+            times = whole.rows.frame[whole.time_column].iloc[self.rows].reset_index(drop=True)
+            self.rows = self.rows[times.sort_values(kind="stable").index]
+        named = {party: nodes[self.rows] for party, nodes in whole.parties.items()}
+        self._withheld = {party: handover.withheld.nodes[nodes] for party, nodes in named.items()}
+        parties = {party: np.where(self._withheld[party], NOBODY, nodes) for party, nodes in named.items()}
+        self.graph = replace(whole, parties=parties, rows=whole.rows.take(self.rows))
+        self.flows = flows(whole)
+        self.priced, self.timed = whole.amount_column is not None, whole.time_column is not None
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        """Its events are the places in `rows`, and its amounts keep their signs as in the file."""
+        timeline = Timeline(self.graph)
+        if self.priced:
+            timeline.amounts = self.ledger["amount"].fillna(0).to_numpy()
+        return timeline
+
+    @property
+    def whole_timeline(self) -> Timeline:
+        return self.handover.result.rows.events.timeline
+
+    @property
+    def withholds(self) -> bool:
+        """Whether any of the rows has a withheld party."""
+        return any(mask.any() for mask in self._withheld.values())
+
+    @cached_property
+    def roles(self) -> list[str]:
+        return list(self.scope.roles) or roles_in(self.handover.graph, self.rows, self.handover.positions)
+
+    @cached_property
+    def actors(self) -> list[str]:
+        """The parties that act: the two ends, then any such as a logon's user."""
+        whole = self.handover.graph
+        return [
+            party
+            for party in dict.fromkeys([*whole.relations[0], *whole.parties])
+            if not is_identifier(whole, whole.parties[party][self.rows]).any()
+        ]
+
+    @cached_property
+    def ledger(self) -> pd.DataFrame:
+        """For each event, the id of each actor, and any `time`, `currency` and `amount`."""
+        graph, ledger = self.graph, pd.DataFrame(index=range(len(self.rows)))
+        for place, party in enumerate(self.actors):
+            ids = graph.party_ids(party, ledger.index.to_numpy()).fillna(BLANK)
+            ledger[place] = ids.where(~self._withheld[party], WITHHELD)
+        if self.timed:
+            ledger["time"] = graph.rows.frame[graph.time_column]
+        if self.priced:
+            amounts = graph.rows.frame[graph.amount_column].astype(float)
+            ledger["amount"] = amounts.where(np.isfinite(amounts))
+            named = graph.currency_column
+            ledger["currency"] = graph.rows.frame[named].astype("string").fillna("") if named else ""
+        return ledger
+
+    @cached_property
+    def totals(self) -> pd.DataFrame:
+        """In each currency: rows, amount, first and last."""
+        return self._summed(["currency"]).sort_values("currency") if self.priced else pd.DataFrame()
+
+    @cached_property
+    def hops(self) -> pd.DataFrame:
+        """As `totals`, for each sender and recipient (and user, in a log), the earliest first."""
+        if not self.flows:
+            return pd.DataFrame()
+        hops = self._summed([*range(len(self.actors)), *["currency"] * self.priced])
+        further = [self.handover.party_columns[party] for party in self.actors]
+        return hops.set_axis([*further, *hops.columns[len(further) :]], axis=1)
+
+    @cached_property
+    def shared(self) -> pd.DataFrame:
+        """Each identifier that several accounts have: its `kind`, its id, and the `holders`."""
+        graph = self.graph
+        pairs = np.hstack([[graph.parties[party] for party in relation] for relation in graph.relations])
+        held = pd.DataFrame(pairs.T, columns=["holder", "value"]).drop_duplicates()
+        held = held[is_identifier(graph, held["value"].to_numpy()) & (held["holder"] != NOBODY)]
+        held = held[held.duplicated("value", keep=False)]
+        lines = [
+            (*graph.identities([value])[0], len(holders), graph.bare_ids[holders].tolist())
+            for value, holders in held.groupby("value", sort=False)["holder"]
+        ]
+        table = pd.DataFrame(lines, columns=["kind", "identifier", "accounts", "holders"])
+        return table.sort_values("accounts", ascending=False, kind="stable", ignore_index=True)
+
+    @cached_property
+    def subjects(self) -> pd.DataFrame:
+        """Node, name, role, what it received and sent in these rows, and the decision on it."""
+        graph, handover, positions = self.graph, self.handover, self.handover.positions
+        table = handover.result.table(positions).filter(["node", "kind"]).reset_index(drop=True)
+        if graph.name_column is not None:
+            table["name"] = display_names(graph, positions)
+        table["role"] = self.roles
+        if self.priced and self.flows:
+            for way, place in (("received", 1), ("sent", 0)):
+                for currency, own in self.ledger.groupby("currency"):
+                    sums = own["amount"].groupby(own[place]).sum(min_count=1).round(8)
+                    table[f"{way} {currency}".strip()] = sums.reindex(table["node"]).to_numpy()
+        decisions = handover.decisions.reindex(table["node"]).reset_index(drop=True)
+        decisions[["verdict", "note"]] = decisions[["verdict", "note"]].fillna("")
+        if "time" in decisions:
+            decisions["time (UTC)"] = decisions["time"].dt.tz_localize(None).dt.floor("s")
+        return table.join(decisions.filter(["verdict", "note", "author", "time (UTC)"]))
+
+    @cached_property
+    def caveats(self) -> list[str]:
+        """What a reader must know to arrive at the same sums."""
+        hidden = np.any([*self._withheld.values()], axis=0)
+        found = [(hidden.sum(), f"name a party outside this report, which is shown as {WITHHELD}")]
+        if self.priced:
+            amounts = self.ledger["amount"]
+            found += [
+                (amounts.isna().sum(), "have no amount, and add nothing to the sums"),
+                (
+                    (amounts < 0).sum(),
+                    "have a negative amount, which lowers the sums",
+                ),
+            ]
+        if self.timed:
+            found.append((self.ledger["time"].isna().sum(), "have no time, and come last"))
+        return [f"{count:,} of the {len(self.rows):,} rows {what}." for count, what in found if count]
+
+    @cached_property
+    def facts(self) -> list[tuple[str, str]]:
+        """The few figures that head a report."""
+        facts = [("Subjects", f"{len(self.handover.positions):,}")]
+        if not len(self.rows):
+            return facts
+        say, events = Phrases(self.timeline), np.arange(len(self.rows))
+        period = say.period(events).strip()
+        facts += [("Transactions" if self.priced else "Rows", f"{len(events):,}")]
+        facts += [("Total of the transactions", say.total(events))] if self.priced else []
+        return facts + [("Period", period[:1].upper() + period[1:])] * bool(period)
+
+    def transactions(self, as_written: bool = False) -> pd.DataFrame:
+        """In order of time: each row's id and parties, its cells in the file, and the decision on it."""
+        handover, rows = self.handover, self.rows
+        ids = {column: handover.party_ids(party, rows) for party, column in handover.party_columns.items()}
+        table = pd.DataFrame({"row": handover.graph.row_ids[rows], **ids})
+        decisions = handover.row_decisions[["verdict", "note"]].reindex(table["row"], fill_value="")
+        table = table.join(decisions.reset_index(drop=True))
+        return beside(table, handover.cells(rows, as_written), [*ids, "row"])
+
+    def _summed(self, keys: list) -> pd.DataFrame:
+        ledger = self.ledger
+        groups = ledger.groupby(keys, sort=False)
+        table = groups.size().to_frame("rows")
+        if self.priced:
+            table["amount"] = groups["amount"].sum(min_count=1).round(8)
+        if self.timed:
+            table["first"], table["last"] = groups["time"].min(), groups["time"].max()
+        return table.reset_index()

@@ -1,0 +1,193 @@
+"""A finding in words: who, what, when and how much, and why it is unusual. Every figure is in the file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from arc_core.cases import Snapshot
+from arc_core.cases.finding import Finding
+from arc_core.explain.episodes import Episode
+from arc_core.explain.phrases import Phrases, counted, listed
+from arc_core.explain.rings import ring_sentence
+from arc_core.export.evidence import Evidence
+from arc_core.export.handover import Handover
+from arc_core.export.scope import Scope
+from arc_core.export.unusual import why_unusual
+from arc_core.graph import NOBODY
+from arc_core.investigate.names import display_names
+from arc_core.investigate.roles import is_identifier
+
+MOST_HOPS = 40  # beyond these, a node's one-way partners are told together
+MOST_LINES = 200
+MOST_BALANCES = 12
+VERDICTS = {"anomalous": "as anomalous", "normal": "as normal", "dismissed": "as dismissed"}
+
+
+def draft_narrative(snapshot: Snapshot, finding: Finding) -> str:
+    """Plain text on a `finding` as it stands at this `snapshot`, whatever the analyst has written on it."""
+    return draft(Evidence(Handover.of(snapshot, Scope.finding(snapshot.graph, finding))))
+
+
+def narrative(evidence: Evidence) -> tuple[str, bool]:
+    """The analyst's narrative or else the draft, and whether it is the analyst's."""
+    written, drafted = evidence.scope.narrative.strip(), draft(evidence)
+    return written or drafted, written.split() not in ([], drafted.split())
+
+
+def draft(evidence: Evidence) -> str:
+    """Paragraphs, with an empty line between them."""
+    if not len(evidence.handover.positions) and not len(evidence.rows):
+        return "This finding has no members or rows yet."
+    say = _Naming(evidence)
+    if not len(evidence.rows):
+        paragraphs = [f"This concerns {say.nodes(evidence.handover.positions)}. It holds no rows."]
+    elif evidence.flows:
+        paragraphs = [_overview(evidence, say), _steps(evidence, say), " ".join(_balances(evidence, say))]
+    else:
+        paragraphs = _ring(evidence, say)
+    if unusual := " ".join(why_unusual(evidence)):
+        paragraphs.append(f"Why it is unusual: {unusual}")
+    paragraphs.append(_assessment(evidence, say))
+    return "\n\n".join(filter(None, paragraphs))
+
+
+class _Naming(Phrases):
+    """Gives a node's name with its id, the first time."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        super().__init__(evidence.timeline if len(evidence.rows) else evidence.whole_timeline)
+        self._evidence = evidence
+
+    def node(self, position: int) -> str:
+        first = position != NOBODY and position not in self.named
+        name = display_names(self.graph, np.array([position]))[0] if first else ""
+        return f"{super().node(position)} ({name})" if name else super().node(position)
+
+    def rows(self, events: np.ndarray) -> str:
+        """A row without an amount is counted, and is no payment of 0."""
+        unpriced = self.timeline.priced and self._evidence.ledger["amount"].iloc[events].isna().to_numpy()
+        if not np.any(unpriced):
+            return super().rows(events)
+        blank = f"{counted(int(np.sum(unpriced)), self.noun)} without an amount"
+        return blank if np.all(unpriced) else f"{super().rows(events[~np.asarray(unpriced)])} and {blank}"
+
+
+def _overview(evidence: Evidence, say: _Naming) -> str:
+    timeline, events = evidence.timeline, np.arange(len(evidence.rows))
+    sources, targets = timeline.sources, timeline.targets
+    parties = np.setdiff1d(np.concatenate([timeline.parties[party] for party in evidence.actors]), NOBODY)
+    count = f"{len(parties):,} {'party' if len(parties) == 1 else 'parties'}"
+    total = f", {say.total(events)} in all" if timeline.priced and len(events) > 1 else ""
+    text = f"This concerns {count} and {counted(len(events), say.noun)}{say.period(events)}{total}."
+    through = Episode(timeline, events[sources != targets]).intermediaries
+    if not len(through) or not evidence.graph.directed:
+        return text
+    entering, leaving = (events[~np.isin(ends, through)] for ends in (sources, targets))
+    if not timeline.priced:
+        start = f" from {say.nodes(sources[entering])}" if len(entering) else ""
+        start += f" through {say.nodes(through)}"
+        return f"{text} They lead{start}" + (f" to {say.nodes(targets[leaving])}." if len(leaving) else ".")
+    clauses = [f"{say.total(entering)} came from {say.nodes(sources[entering])}"] if len(entering) else []
+    senders = pd.unique(sources[np.isin(sources, through)])
+    clauses.append(f"money {'passed through' if len(entering) else 'went round'} {say.nodes(senders)}")
+    clauses += [f"{say.total(leaving)} went to {say.nodes(targets[leaving])}"] if len(leaving) else []
+    course = "; ".join(clauses)
+    return f"{text} That sum counts money again at each hop. {course[0].upper()}{course[1:]}."
+
+
+def _steps(evidence: Evidence, say: _Naming) -> str:
+    timeline = evidence.timeline
+    ends = pd.DataFrame({"source": timeline.sources, "target": timeline.targets})
+    hops = ends.drop_duplicates()
+    if len(hops) > MOST_HOPS:  # a fan's many ends make one step; the hops between intermediaries stay apart
+        met = hops.stack().value_counts()
+        outer = {
+            end: ~ends[end].isin(ends[other]) for end, other in zip(ends, ends.columns[::-1], strict=True)
+        }
+        lesser = met[ends["source"]].to_numpy() < met[ends["target"]].to_numpy()
+        ends.loc[outer["source"] & lesser, "source"] = NOBODY - 1
+        ends.loc[outer["target"] & ~lesser, "target"] = NOBODY - 1
+    steps = sorted(ends.groupby(["source", "target"]).indices.values(), key=lambda events: events[0])
+    lines = [
+        f"{number}. {_step(evidence, say, events)}" for number, events in enumerate(steps[:MOST_LINES], 1)
+    ]
+    if len(steps) > MOST_LINES:
+        lines.append(f"The tables hold the other {len(steps) - MOST_LINES:,} steps.")
+    return "\n".join(["In order of time:" if evidence.timed else "In the file's order:", *lines])
+
+
+def _step(evidence: Evidence, say: _Naming, events: np.ndarray) -> str:
+    timeline = evidence.timeline
+    source, target = say.nodes(timeline.sources[events]), say.nodes(timeline.targets[events])
+    source = (
+        source.replace("an unnamed", "An unnamed", 1) if timeline.sources[events[0]] == NOBODY else source
+    )
+    others = "".join(
+        f", with {say.party(party)} {say.nodes(timeline.parties[party][events])}"
+        for party in evidence.actors[2:]
+    )
+    if not evidence.graph.directed:
+        return f"{source} and {target}: {say.rows(events)}{say.period(events)}{others}."
+    if timeline.priced:
+        return f"{source} sent {say.rows(events)} to {target}{say.period(events)}{others}."
+    return f"{source} to {target}: {say.rows(events)}{say.period(events)}{others}."
+
+
+def _balances(evidence: Evidence, say: _Naming) -> Iterator[str]:
+    """What each intermediary took in and passed on."""
+    timeline = evidence.timeline
+    moving = np.flatnonzero(timeline.sources != timeline.targets)
+    through = Episode(timeline, moving).intermediaries
+    if not timeline.priced or not evidence.graph.directed or len(through) > MOST_BALANCES:
+        return
+    for node in through:
+        received, sent = (np.flatnonzero(ends == node) for ends in (timeline.targets, timeline.sources))
+        sums = timeline.amounts[received].sum(), timeline.amounts[sent].sum()
+        comparable = all(sums) and not np.ptp(timeline.currencies[np.r_[received, sent]])
+        share = f" ({sums[1] / sums[0]:.0%})" if comparable else ""
+        yield f"{say.node(node)} received {say.total(received)} and sent {say.total(sent)}{share}."
+
+
+def _ring(evidence: Evidence, say: _Naming) -> list[str]:
+    shared, events = evidence.shared, np.arange(len(evidence.rows))
+    accounts = np.setdiff1d(evidence.graph.sources, NOBODY)
+    if shared.empty:
+        return [
+            f"This concerns {say.nodes(accounts)}, in {say.rows(events)}{say.period(events)}. "
+            "No identifier is shared among these rows."
+        ]
+    whole = evidence.whole_timeline
+    opening = ring_sentence(Episode(whole, np.sort(whole.events[evidence.rows])))
+    lines = [
+        f"{number}. The {kind} {identifier} is shared by {count:,} accounts: {_some(holders)}."
+        for number, (kind, identifier, count, holders) in enumerate(shared[:MOST_HOPS].to_numpy(), 1)
+    ]
+    if len(shared) > MOST_HOPS:
+        lines.append(f"The tables hold the other {len(shared) - MOST_HOPS:,} identifiers.")
+    if evidence.withholds:  # the opening counts every party of the rows
+        opening = (
+            f"This concerns {counted(len(accounts), 'account')}, in {say.rows(events)}{say.period(events)}."
+        )
+    return [opening, "\n".join(["What they share:", *lines])]
+
+
+def _some(names: list[str], most: int = 20) -> str:
+    return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"])
+
+
+def _assessment(evidence: Evidence, say: _Naming) -> str:
+    positions, verdicts = evidence.handover.positions, evidence.subjects["verdict"].to_numpy()
+    victims = {"victim": "as a victim" if (verdicts == "victim").sum() == 1 else "as victims"}
+    clauses = [
+        f"{say.nodes(positions[verdicts == verdict])} {words}"
+        for verdict, words in (VERDICTS | victims).items()
+        if verdict in verdicts
+    ]
+    waiting = int(((verdicts == "") & ~is_identifier(evidence.graph, positions)).sum())
+    if not clauses:
+        return "Assessment: no subject has a verdict yet."
+    rest = f" {counted(waiting, 'subject')} {'has' if waiting == 1 else 'have'} no verdict yet."
+    return f"Assessment: the analyst has marked {'; '.join(clauses)}.{rest * bool(waiting)}"
