@@ -1,12 +1,13 @@
 """What the browser can ask for. An action names the case, the data and the item that were on screen."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
-from arc_core.cases import Case, Verdict
+from arc_core.cases import Case, Verdict, Workspace
 from arc_core.cases.review import Item, Review
 from arc_core.cases.search import Found, find
 from arc_core.cases.storage import OutdatedError
@@ -24,10 +25,15 @@ class Desk:
     review: Review = field(default_factory=Review)
     search: tuple[str, Found] | None = None  # the last text looked up, and the outcome
     pointing: bool = False  # the last action was on the graph, which must then hold still
+    pages: dict[str, Any] = field(default_factory=dict)  # what a page with a handler keeps
 
     def select(self, node: str | None) -> None:
         self.review.select(node)
         self.pointing = False
+
+
+# By page, for those that carry out their own actions.
+HANDLERS: dict[str, Callable[[Action, Workspace, Desk], None]] = {}
 
 
 def desk() -> Desk:
@@ -47,6 +53,9 @@ def perform(action: Action, desk: Desk, open_case: str | None) -> str | None:
 
 def _perform(action: Action, desk: Desk) -> None:
     workspace = workspaces.load(Case(action["case"]))
+    if "page" in action:
+        HANDLERS[action["page"]](action, workspace, desk)
+        return
     case, review, item = workspace.case, desk.review, _item(action)
     if "verdict" in action and action["version"] != workspace.data.version:
         raise OutdatedError("The case's data had just changed. Look at it again, and then decide.")

@@ -58,7 +58,7 @@ def component(name: str) -> Any:
     def read(file: str) -> str | None:
         return path.read_text(encoding="utf-8") if (path := _STATIC / file).exists() else None
 
-    script = "\n".join(read(f"{part}.js") or "" for part in ["outbox", *_SCRIPTS[name], name])
+    script = "\n".join(read(f"{part}.js") or "" for part in ["outbox", *_SCRIPTS.get(name, []), name])
     return st.components.v2.component(
         f"arc_{name}", html=read(f"{name}.html"), css=read(f"{name}.css"), js=script
     )

@@ -44,9 +44,15 @@ class Flow:
 
     @property
     def caption(self) -> str:
-        """What the picture holds, and what it leaves out."""
+        """What the picture holds, and what it leaves out. Money that is passed on is not summed again."""
+        tally, passed_on = (
+            self.tally,
+            {each.head for each in self.arrows} & {each.tail for each in self.arrows},
+        )
+        sums = "" if passed_on else " and ".join(tally.sums)
+        holds = ", ".join(filter(None, [tally.counted, sums, tally.period()]))
         rest = f" {counted(self.undrawn, 'row')} of these {'is' if self.undrawn == 1 else 'are'} not drawn."
-        return f"{self.tally}.{rest * bool(self.undrawn)}" if self.tally.rows else ""
+        return f"{holds}.{rest * bool(self.undrawn)}" if tally.rows else ""
 
 
 def flow_of(
@@ -91,7 +97,7 @@ def flow_of(
         for box, column in zip(shown, columns, strict=True)
     ]
     pairs = links.assign(tail=ends[:, 0], head=ends[:, 1]).groupby(["tail", "head"], sort=False)
-    arrows = [_arrow(graph, *pair, each) for pair, each in pairs]
+    arrows = [_arrow(graph, tail, head, each) for (tail, head), each in pairs]
     undrawn = len(rows) - links["row"].nunique() if flows(graph) else 0
     return Flow(graph, boxes, arrows, Tally.of(graph, rows), undrawn)
 
