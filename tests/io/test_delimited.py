@@ -44,6 +44,7 @@ NUMBERS = ["1>2", "2>3", "3>4"]
         "#\tfrom\tto\tamount\n1\tann\tbob\t5\n2\tbob\tcy\t7\n3\tcy\tdee\t9\n",
         "# " + PLAIN.replace(",", " "),
         PLAIN + "Total,,21\n",
+        PLAIN.replace("5\n", "5\n   \n"),
         PLAIN + "Total,Total,21\n",
         PLAIN + "\n(3 rows)\n",
         PLAIN + "Exported by Ann,2024-01-31\n",

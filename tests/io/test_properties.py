@@ -1,12 +1,12 @@
 import csv
 import gzip
 import io
-from contextlib import suppress
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arc_core.errors import InputError
+from arc_core.graph import Schema
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 ids = st.one_of(
@@ -72,9 +72,12 @@ junk = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 @settings(seeded, max_examples=300)
 @given(st.sampled_from(["", "from,to,date\n"]), junk, st.none() | junk)
 def test_junk_gives_a_sound_graph_or_an_input_error(read, start, edges, nodes):
-    with suppress(InputError):
+    try:
         graph = read(start + edges, nodes or None)
-        assert graph.ids.is_unique
-        assert "" not in graph.ids
-        assert len(graph.rows.frame) == len(graph.sources) > 0
-        assert len(graph.nodes.frame) == graph.num_nodes > max(graph.sources.max(), graph.targets.max())
+    except InputError:
+        return
+    assert graph.ids.is_unique and "" not in graph.ids
+    assert len(graph.rows.frame) == len(graph.sources) == len(graph.row_ids) > 0
+    assert len(graph.nodes.frame) == graph.num_nodes > max(graph.sources.max(), graph.targets.max())
+    again = read(start + edges, nodes or None, schema=Schema.from_json(graph.schema.to_json()))
+    assert again.ids.equals(graph.ids) and again.rows.frame.equals(graph.rows.frame)

@@ -94,7 +94,11 @@ def read_events(tables: Sequence[RawTable], schema: Schema) -> Events:
         raise InputError(
             f"No row of {tables[0].name} has both a {source!r} and a {target!r}. Choose other columns."
         )
-    events = events.without(blank, "no source or no target") if schema.skip_blank else events
+    if schema.skip_blank:
+        events = events.without(blank, "no source or no target")
+    elif blank.any():  # a line of units or of spaces is no event
+        void = events.table.frame.select_dtypes(["number", "datetime"]).isna().all(axis=1).to_numpy()
+        events = events.without(np.logical_and.reduce([void, *map(events.blank, events.ids)]), "empty")
     return _within_dates(events, schema, tables[0].name) if schema.date_from or schema.date_to else events
 
 

@@ -77,7 +77,8 @@ def find_currency(sample: Sample, columns: Mapping[str, Column], amount: str | N
 def find_direction(sample: Sample, columns: Mapping[str, Column], cast: Schema, amount: str | None) -> Choice:
     if not _is_statement(sample, cast):
         return Choice("direction", None, "The rows run from the source to the target.", 0.9)
-    if amount in sample.columns and np.mean(sample.columns[amount].numbers < 0) > 0.15:
+    amounts = sample.columns[amount].numbers if amount in sample.columns else np.empty(0)
+    if (amounts < 0).sum() > 0.15 * len(amounts):
         return Choice("direction", amount, "Negative amounts left the account; positive ones came in.", 0.8)
     for column in with_role(sample, columns, Role.CATEGORY):
         incoming, outgoing = column.share(INCOMING), column.share(OUTGOING)

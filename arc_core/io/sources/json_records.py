@@ -26,8 +26,8 @@ def read_json(file: File) -> RawTable:
         text = pa.array([file.read().removeprefix(b"\xef\xbb\xbf")], pa.large_binary()).cast(
             pa.large_string()
         )
-        if pc.match_substring_regex(text, r"^\s*[{\[].*[}\]][ \r]*\n\s*[{\[]")[0].as_py():
-            lines = pc.utf8_trim_whitespace(pc.split_pattern(text, "\n").flatten())
+        if pc.match_substring_regex(text, r"^\s*[{\[].*[}\]] *[\r\n]\s*[{\[]")[0].as_py():
+            lines = pc.utf8_trim_whitespace(pc.split_pattern_regex(text, r"[\r\n]+").flatten())
             return _flattened(file.name, lines.filter(pc.not_equal(lines, "")))
         shape = _shape(text)
         paths = [
