@@ -157,7 +157,11 @@ def _score(one: Profile, other: Profile, columns: list[Profile]) -> float:
         and (one.determines(other, 10) or other.determines(one, 10))
     ):
         score -= 3  # an id and its name, or its branch
+    score -= 3 * (one.copies(other) > 0.5 and len(one.sample) >= 20)
     if one.name:
+        score += 1.5 * (
+            overlap > 0.01 and min(one.share(_CODED_ID), other.share(_CODED_ID)) > 0.9
+        )  # no chance
         return score + _pairing(one, other) + (one.shape == other.shape) / 2 + addresses
     first, second = columns.index(one), columns.index(other)
     timed = [end.numeric and end.is_unix_time() for end in (one, other)]

@@ -35,6 +35,9 @@ def find_columns(
 ) -> tuple[dict[str, Column], list[Choice]]:
     """Each but the `ids`: as `given`, else as `known`, else guessed. A column that was empty is not known."""
     columns, choices = {}, {}
+    given = {
+        name: each.role for name, each in known.items() if not each.held_as and each.role != Role.CONSTANT
+    } | {**given}
     for name in dict.fromkeys(name for name in (*known, *sample.names) if name not in ids):
         if name in known and name not in given and (known[name].held_as or name not in sample.names):
             columns[name] = known[name]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -108,8 +108,11 @@ class Profile:
     def unique(self) -> bool:
         return len(self.values) == len(self.sample)
 
-    def share(self, pattern: str) -> float:
-        return int(matches(self.cells, pattern).sum()) / max(len(self.cells), 1)
+    @cached_property
+    def share(self) -> Callable[[str], float]:
+        """Gives the share of the cells that match a pattern."""
+        cells = self.cells
+        return cache(lambda pattern: int(matches(cells, pattern).sum()) / max(len(cells), 1))
 
     def says(self, *vocabularies: frozenset[str] | set[str]) -> bool:
         return names.says(self.name, *vocabularies)
@@ -170,10 +173,14 @@ class Profile:
         """What kind of thing the name speaks of: a shop_user is a user."""
         return next((word for word in reversed(names.words(self.name)) if word in v.ENTITIES), None)
 
+    def copies(self, other: Profile) -> float:
+        """The share of rows in which both columns agree."""
+        return pc.mean(pc.equal(self.sample, other.sample)).as_py()
+
     def overlap(self, other: Profile) -> float:
         """The share of their values that both columns have; a mere copy of the column has none."""
-        copied = pc.mean(pc.equal(self.sample, other.sample)).as_py()
-        return (1 - copied) * len(self.values & other.values) / max(len(self.values | other.values), 1)
+        shared = len(self.values & other.values) / max(len(self.values | other.values), 1)
+        return (1 - self.copies(other)) * shared
 
     def determines(self, other: Profile, evidence: int = 5) -> bool:
         """Whether a value here always comes with the same one there, in at least `evidence` repeats."""
