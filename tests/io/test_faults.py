@@ -91,7 +91,7 @@ def test_an_account_is_unique_within_its_bank(read, pairs):
 
 
 @pytest.mark.parametrize(
-    "way", ["C D", "in out", "Haben Soll", "Abono Cargo", "收入 支出", "sign", "columns"]
+    "way", ["C D", "in out", "Haben Soll", "Abono Cargo", "收入 支出", "1 0", "sign", "columns"]
 )
 def test_a_statement_follows_the_money(pay, way):
     came = sometimes(0.4, True, False)
@@ -102,7 +102,9 @@ def test_a_statement_follows_the_money(pay, way):
     elif way == "sign":
         table["amount"] = pay.amount.where(came, -pay.amount)
     else:
-        table = table.assign(amount=pay.amount, x=np.where(came, *way.split()))
+        table = table.assign(
+            amount=pay.amount, **{"is_credit" if way == "1 0" else "x": np.where(came, *way.split())}
+        )
     graph = read_graph(csv(table))
     assert_reads_as(graph, pay)
     assert len(graph.rows.roles) == 2

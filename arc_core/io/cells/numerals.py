@@ -17,12 +17,12 @@ _WHAT = r"(?i)^((money|cash|paid|transfer)[-_ ]?)?"
 INCOMING = _WHAT + (
     r"(c|cr|crdt|cr[eé]dito?|i|in(coming|bound|flow|come)?|recei(ved?|pt)|deposit|mtc?|terminating|h|haben"
     r"|gutschrift|eingang|eingehend|abono|ingreso|entra(da|nte?)|entr[ée]e|reçu|bij|[贷收入进]|收入"
-    r"|转入|被叫|\+)$"
+    r"|转入|被叫|\+|1|true|yes)$"
 )
 OUTGOING = _WHAT + (
     r"(d|dr|db|dbit|d[eé]bito?|o|out(going|bound|flow)?|sen[dt]|paid|payment|withdrawal|moc?|originating|s"
     r"|soll|lastschrift|ausgang|ausgehend|cargo|egreso|sa(lida|liente|[ií]da)|sort(ie|ant)|af|[借付出]|支出"
-    r"|转出|主叫|-)$"
+    r"|转出|主叫|-|0|false|no)$"
 )
 CURRENCY_CODES = (
     "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|BRL|MXN|ARS|CLP|COP|RUB|UAH|TRY"

@@ -26,6 +26,7 @@ _GUILTY = v.LABELS - v.vocabulary(
 )
 _RESULTS = v.vocabulary("status state outcome result decision verdict")
 _RARE = 0.25
+FLAG = rf"{YES}|{NO}|^[01](\.0)?$"
 Leak = tuple[Role, str, float]  # the role that keeps it from the features, the reason and the confidence
 
 
@@ -60,7 +61,7 @@ def leak(column: Profile, held: Role, sample: Sample) -> Leak | None:
         and not is_plural(column.name)
     ):
         flags = (
-            [other for other in sample.columns.values() if other.share(_FLAG) == 1]
+            [other for other in sample.columns.values() if other.share(FLAG) == 1]
             if len(sample.names) < 100
             else []
         )
@@ -69,13 +70,10 @@ def leak(column: Profile, held: Role, sample: Sample) -> Leak | None:
     return None
 
 
-_FLAG = rf"{YES}|{NO}|^[01](\.0)?$"
-
-
 def _is_rare_flag(column: Profile) -> bool:
-    if column.share(_FLAG) < 1 or column.share(rf"{YES}|^1") > 0.2:
+    if column.share(FLAG) < 1 or column.share(rf"{YES}|^1") > 0.2:
         return False
-    return all(matches(column.levels, rf"{_FLAG}|^$")) and any(matches(column.levels, rf"{YES}|^1"))
+    return all(matches(column.levels, rf"{FLAG}|^$")) and any(matches(column.levels, rf"{YES}|^1"))
 
 
 def follows_label(column: Profile, labels: list[Profile]) -> Leak | None:

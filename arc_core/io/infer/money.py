@@ -10,6 +10,7 @@ from arc_core.graph.schema import Choice, Column, Schema
 from arc_core.graph.table import Role
 from arc_core.io.cells.numerals import INCOMING, OUTGOING, currency_signs
 from arc_core.io.cells.text import matches
+from arc_core.io.infer.leaks import FLAG
 from arc_core.io.infer.sample import Profile, Sample
 from arc_core.io.infer.time import with_role
 from arc_core.io.words import vocabulary as v
@@ -80,7 +81,9 @@ def find_direction(sample: Sample, columns: Mapping[str, Column], cast: Schema, 
     amounts = sample.columns[amount].numbers if amount in sample.columns else np.empty(0)
     if (amounts < 0).sum() > 0.15 * len(amounts):
         return Choice("direction", amount, "Negative amounts left the account; positive ones came in.", 0.8)
-    for column in with_role(sample, columns, Role.CATEGORY):
+    for column in with_role(sample, columns, Role.CATEGORY, Role.NUMBER):
+        if column.share(FLAG) > 0.5 and not column.says({"credit", "incoming", "inbound"}):
+            continue
         incoming, outgoing = column.share(INCOMING), column.share(OUTGOING)
         if (
             incoming + outgoing > 0.99

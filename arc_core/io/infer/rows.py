@@ -10,6 +10,7 @@ from arc_core.errors import InputError
 from arc_core.graph.options import ReadOptions
 from arc_core.graph.schema import Choice, Column, Schema
 from arc_core.graph.table import Role
+from arc_core.io.infer.leaks import FLAG
 from arc_core.io.infer.money import find_amount, find_currency, find_direction
 from arc_core.io.infer.roles import find_columns
 from arc_core.io.infer.row_id import find_row_id
@@ -66,6 +67,12 @@ def with_rows(cast: Schema, sample: Sample, given: ReadOptions, prior: Schema | 
     free = {name: column for name, column in rest.items() if name == amount or name not in stated}
     turning = [] if cast.two_kinds else having(Role.CATEGORY) + (numbers if amount else [])
     turned = settle("direction", turning, lambda: find_direction(sample, free, cast, amount))
+    if (
+        turned in numbers
+        and turned != (prior and prior.direction)
+        and sample.columns[turned].share(FLAG) == 1
+    ):
+        columns[turned] = Column(Role.CATEGORY, Role.CATEGORY)  # is_credit holds words, not credits
     free = {name: column for name, column in columns.items() if stated.get(name) != Role.CATEGORY}
     ids = parties + [name for name, column in columns.items() if column.role == Role.IDENTIFIER]
     if row_id := settle("row_id", ids, lambda: find_row_id(sample, free, cast, bool(turned))):
