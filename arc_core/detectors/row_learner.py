@@ -51,7 +51,8 @@ def learn_rows(
     shape = config.trees, TREE_DEPTH, config.split_candidates, config.leaf_smoothing
     inputs = torch.cat([features, label_free.log()[None]])
     votes = tree_votes(inputs, torch.cat([cleared, unmarked]), confirmed, *shape, seed)
-    combined = standardised(linear.log()) + 2 * votes.logit() + proximity / 2
+    stacked, trees, before = (standardised(each) for each in (linear.log(), votes.logit(), label_free.log()))
+    combined = stacked + 2 * trees + (proximity + before) / 2
     scores = prior.copy()
     scores[chosen] = on_scale_of(label_free, standardised(combined)).numpy()
     return scores

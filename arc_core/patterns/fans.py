@@ -72,14 +72,17 @@ def _bursts(search: Search, side: Side, floor: float) -> list[_Bursts]:
 def _rarity(search: Search, bursts: Runs, hubs: np.ndarray, evidence: np.ndarray) -> np.ndarray:
     """From 1 down, as more hubs have bursts of like rows. A month's data shows payroll as no routine."""
     timeline, config = search.timeline, search.config
+    many = (
+        MANY_ROWS if timeline.priced else timeline.size + 1
+    )  # without amounts, the count is what is at stake
     sizes = -np.log1p(-bursts.total(timeline.percentiles) / bursts.sizes) / LIKE_SIZE
-    classes = np.array([sizes, np.log2(bursts.sizes.clip(max=MANY_ROWS)), np.log2(evidence.clip(min=1))], int)
+    classes = np.array([sizes, np.log2(bursts.sizes.clip(max=many)), np.log2(evidence.clip(min=1))], int)
     best = Runs.by(hubs, *classes[:2]).best(evidence)
     counts = np.zeros(classes.max(1, initial=0) + 1)
     np.add.at(counts, tuple(classes[:, best]), 1)
     as_strong = counts[..., ::-1].cumsum(2)[..., ::-1]
     nearby = np.outer([0.5, 1, 0.5], [0.5, 1, 0.5])[..., None]
-    level = (classes[2] - (bursts.sizes >= MANY_ROWS)).clip(min=0)  # the largest firm is a firm too
+    level = (classes[2] - (bursts.sizes >= many)).clip(min=0)  # the largest firm is a firm too
     rivals = convolve(as_strong, nearby, mode="constant")[classes[0], classes[1], level]
     common = config.fan_common * np.sqrt(timeline.graph.num_nodes)
     return 1 / (1 + ((rivals - 1).clip(min=0) / common) ** 2)
