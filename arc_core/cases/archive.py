@@ -21,7 +21,7 @@ from arc_core.io import MAX_BYTES
 
 CASE_SUFFIX = ".arccase"
 _FORMAT = "arc-gad case"
-_TABLES = ["versions", "steps", "entries"]
+_TABLES = ["versions", "steps", "entries", "evidence"]
 _UNREADABLE = (
     zipfile.BadZipFile,
     zlib.error,

@@ -63,10 +63,12 @@ class Case:
             shutil.rmtree(case.folder, ignore_errors=True)
             raise
 
-    def showing(self, data: Data, graph: Graph) -> Case:
+    def showing(self, data: Data, graph: Graph | None) -> Case:
         """The same case, whose verdicts are given on this data even after newer data has come in."""
         case = Case(self.id)
-        case._seen, _graphs[self.folder, data.version] = data, graph
+        case._seen = data
+        if graph is not None:
+            _graphs[self.folder, data.version] = graph
         return case
 
     @property

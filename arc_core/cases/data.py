@@ -29,12 +29,14 @@ class Data:
     options: dict[str, Any]  # what the analyst has said: keywords of `read_graph`, and names (see `naming`)
     schema: Schema | None = None  # None until the files have been read
     version: int = 1  # rises with every change
-    period: int = 1  # rises when other edge files come in, and not with a correction
+    period: int = 1  # rises when rows come in that the case has not had, and not with a correction
     kinds: list[str] = field(default_factory=list)  # none where all nodes are of one kind
     prefixed: bool = False
     rows: int | None = None
     until: str | float | None = None  # the latest time among the rows, which is what a verdict covers
     moved: Moved = field(default_factory=dict)
+    arrivals: str = field(default="", repr=False)  # each row's period, packed; see `arrivals`
+    arrived: int | None = None  # how many rows came with this period
 
     @property
     def files(self) -> Files:
@@ -44,6 +46,14 @@ class Data:
     def checksums(self) -> list[tuple[str, str]]:
         """The name and SHA-256 of each file."""
         return [(path.name, path.parent.name) for _, path in self.paths]
+
+    @property
+    def episodic(self) -> bool:
+        """Whether the rows hold more than the links do: times, amounts or shared identifiers."""
+        schema = self.schema
+        return bool(
+            schema and (schema.time or schema.amount or any(kind.identifier for kind in schema.kinds))
+        )
 
     def read(self, progress: Progress = silent, overrides: dict[str, Any] | None = None) -> Graph:
         """By the Schema, apart from `overrides`. Without a Schema, whatever they leave open is guessed."""

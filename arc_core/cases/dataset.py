@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
+import numpy as np
 import pandas as pd
 
+from arc_core.cases.arrivals import UNREAD, file_rows, periods_of_rows, stamped
 from arc_core.cases.data import Data
 from arc_core.cases.naming import renamed
 from arc_core.cases.settings import Settings
@@ -13,14 +17,41 @@ from arc_core.io import labels_from, read_labels
 
 
 class Dataset:
-    """`as_read` is the graph of these files, with the columns under the files' own names."""
+    """`as_read` is the graph of these files, with the columns under the files' own names.
 
-    def __init__(self, data: Data, as_read: Graph) -> None:
-        self.as_read, self.data, files = as_read, data.describing(as_read), data.files
-        self.graph = renamed(self.as_read, data.options)
-        self.stage = Stage(self.graph)
-        self._file_labels = None if files.labels is None else read_labels(files.labels, self.graph)
+    Without it, the `data` must be a saved version, whose files are then read when they are first needed.
+    """
+
+    def __init__(self, data: Data, as_read: Graph | None = None) -> None:
+        self.data, self.is_read = data, as_read is not None
         self._column_labels: dict[tuple[str, str | None], pd.Series] = {}
+        if as_read is not None:
+            self.as_read, self.data = as_read, data.describing(as_read)
+            if not data.arrivals:
+                self.data = stamped(self.data, as_read, np.full(file_rows(as_read), UNREAD))
+            _ = self.graph, self._file_labels  # unfit names or labels are refused now
+
+    @cached_property
+    def as_read(self) -> Graph:
+        return self.data.read()
+
+    @cached_property
+    def graph(self) -> Graph:
+        return renamed(self.as_read, self.data.options)
+
+    @cached_property
+    def stage(self) -> Stage:
+        return Stage(self.graph)
+
+    @cached_property
+    def periods(self) -> np.ndarray:
+        """By row number, the period with which the row came."""
+        return periods_of_rows(self.data, self.as_read)
+
+    @cached_property
+    def _file_labels(self) -> pd.Series | None:
+        labels = self.data.files.labels
+        return None if labels is None else read_labels(labels, self.graph)
 
     def labels(self, settings: Settings) -> pd.Series | None:
         """Ground truth, True for anomalous: from the chosen column, or else from the file of labels."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import pandas as pd
 
 from arc_core.cases.data import Data
 from arc_core.cases.log import NODE, ROW, Moved, Subject
@@ -16,17 +17,20 @@ def subjects_named(
 ) -> list[Subject]:
     """The identity behind each id. `read` supplies the graph if it is needed and not at hand.
 
-    A node that the graph lacks is accepted where its kind is plain, since later data may bring it.
+    A node that the graph lacks is accepted, since later data may bring it. That then settles its kind too.
     """
     plain = [data.named(node) for node in nodes]
     if not nodes or not data.kinds or (data.prefixed and all(plain)):
         return [subject for subject in plain if subject]
     graph = graph or read()
     found = graph.find(nodes)
-    graph.positions([nodes[place] for place in np.flatnonzero(found == NOBODY) if not plain[place]])  # raises
+    missed = pd.Index(nodes, dtype=str)[found == NOBODY]
+    graph.positions(missed[missed.isin(graph.bare_ids)])  # raises for an id that several kinds have
     return [
-        written if position == NOBODY and written else Subject(NODE, *identity)
-        for position, identity, written in zip(found, graph.identities(found), plain, strict=True)
+        (written or Subject(NODE, "", node)) if position == NOBODY else Subject(NODE, *identity)
+        for node, position, identity, written in zip(
+            nodes, found, graph.identities(found), plain, strict=True
+        )
     ]
 
 
@@ -34,15 +38,20 @@ def means_the_same(subject: Subject, then: Data, now: Data) -> bool:
     """Whether a subject that was seen on earlier data can be saved as it is. A correction can rename it."""
     if subject.about == ROW:
         return now.version - then.version == now.period - then.period
-    return subject.about != NODE or not now.schema or subject.kind in (now.kinds or [""])
+    if subject.about != NODE or not now.schema or then.version == now.version:
+        return True
+    return subject.kind in (now.kinds or [""])
 
 
-def carried(saved: list[tuple[int, Subject]], moved: Moved, old: Graph, new: Graph, same_rows: bool) -> Moved:
+def carried(
+    saved: list[tuple[int, Subject]], moved: Moved, old: Callable[[], Graph], new: Graph, same_rows: bool
+) -> Moved:
     """Where the saved subjects are in the `new` graph, if another reading has renamed kinds or rows.
 
     Args:
         saved: As `saved_subjects` gives them.
         moved: Where they are in the `old` graph.
+        old: Is called only if a kind is gone, or with `same_rows`.
         same_rows: Both graphs hold the same rows of the same files.
     """
     kinds = _kinds(new)
@@ -55,7 +64,7 @@ def carried(saved: list[tuple[int, Subject]], moved: Moved, old: Graph, new: Gra
     rows = {key: moved.get(key, key[1]) for key in saved if key[1].about == ROW}
     places = dict(zip(nodes, _nodes_in(list(nodes.values()), old, new), strict=True)) | rows
     if rows and same_rows:
-        found = old.row_ids.get_indexer([row.id for row in rows.values()])
+        found = old().row_ids.get_indexer([row.id for row in rows.values()])
         renamed = zip(rows, found, new.row_ids[found], strict=True)
         places |= {key: Subject(ROW, "", row) for key, position, row in renamed if position >= 0}
     return {key: subject for key, subject in places.items() if subject != key[1]}
@@ -66,16 +75,16 @@ def shown_in(nodes: list[str], old: Graph, new: Graph) -> list[str]:
     found = old.find(nodes)
     known = np.flatnonzero(found != NOBODY)
     subjects = [Subject(NODE, *identity) for identity in old.identities(found[known])]
-    places, shown = locate(new, _nodes_in(subjects, old, new)), np.array(nodes, object)
+    places, shown = locate(new, _nodes_in(subjects, lambda: old, new)), np.array(nodes, object)
     shown[known[places != NOBODY]] = new.ids[places[places != NOBODY]]
     return shown.tolist()
 
 
-def _nodes_in(nodes: list[Subject], old: Graph, new: Graph) -> list[Subject]:
+def _nodes_in(nodes: list[Subject], old: Callable[[], Graph], new: Graph) -> list[Subject]:
     """A kind that is gone passes to the one that has its parties; of several, to the one with the id."""
     kinds, result = _kinds(new), list(nodes)
     for kind in {node.kind for node in nodes} - set(kinds):
-        heirs = _heirs(kind, old, new)
+        heirs = _heirs(kind, old(), new)
         places = [place for place, node in enumerate(nodes) if node.kind == kind]
         present = [new.locate((heir, nodes[place].id) for place in places) != NOBODY for heir in heirs]
         for place, *found in zip(places, *present, strict=True):

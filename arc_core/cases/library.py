@@ -7,7 +7,7 @@ from arc_core.cases import storage
 from arc_core.cases.case import CASE_ID, Case
 from arc_core.cases.migrations import format_of
 from arc_core.cases.settings import Settings
-from arc_core.errors import WorkbenchError
+from arc_core.errors import InputError, WorkbenchError
 
 
 def saved_cases() -> list[Case]:
@@ -19,6 +19,23 @@ def saved_cases() -> list[Case]:
         with suppress(WorkbenchError):  # deleted just now
             changed[case] = case.changed
     return sorted(changed, key=changed.__getitem__, reverse=True)
+
+
+def find_case(text: str) -> Case:
+    """The case with this id, or else the one with this name."""
+    named = []
+    for case in saved_cases():
+        if case.id == text:
+            return case
+        with suppress(WorkbenchError):
+            if case.settings.name == text.strip() and case.data:  # not one whose making was cut short
+                named.append(case)
+    if len(named) > 1:
+        ids = ", ".join(case.id for case in named)
+        raise InputError(f"{len(named)} cases are called {text!r}. Give the id of one: {ids}.")
+    if not named:
+        raise InputError(f"There is no case {text!r} in {storage.cases_folder()}. See `arc-gad case list`.")
+    return named[0]
 
 
 def verdict_count(case: Case) -> int:

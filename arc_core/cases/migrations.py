@@ -38,6 +38,8 @@ _TO_FORMAT_2 = [
         note TEXT NOT NULL,
         detail TEXT NOT NULL
     )""",
+    # What spoke against each node in each period, and what that was made from; both are JSON.
+    "CREATE TABLE evidence (period INTEGER PRIMARY KEY, basis TEXT NOT NULL, lines TEXT NOT NULL)",
     "CREATE INDEX entries_by_step ON entries (step)",
     "INSERT INTO versions SELECT 1, 1, value FROM settings WHERE name = 'data'",
     "DELETE FROM settings WHERE name = 'data'",

@@ -8,6 +8,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from arc_core.cases import arrivals
 from arc_core.cases.case import Case
 from arc_core.cases.data import Data
 from arc_core.cases.dataset import Dataset
@@ -23,19 +26,21 @@ from arc_core.progress import Progress, Step
 
 DATE_LIMITS = ("date_from", "date_to")
 
+# Is told whether edge files are to be removed, and gives any flags against which the new ones stand out.
+Closing = Callable[[bool], list[str] | None]
+
 
 @dataclass(frozen=True)
 class Revision:
     files: Files  # all that the case is to have
     changes: dict[str, Any]  # to its options
     afresh: bool = False  # guess again whatever `changes` leave open
+    for_new_files: bool = False  # the `changes` are no correction, and lapse if there are none
 
-    def apply(
-        self, case: Case, old: Dataset, flagged: Callable[[], list[str]] | None, progress: Progress
-    ) -> Dataset:
+    def apply(self, case: Case, old: Dataset, closing: Closing | None, progress: Progress) -> Dataset:
         """Commit it, if `old` is still in force. Returns `old` itself where nothing would change.
 
-        `flagged` gives the old data's flags, against which those of a new period will stand out.
+        `closing` is called if a period ends. Without it none does, since nobody has seen the old data.
         """
         progress(Step("Copying the files into the case", 0))
         with case.trying(self.files.listed(), old.data) as paths:
@@ -43,17 +48,23 @@ class Revision:
                 raise InputError("A case needs an edge file. Keep one, or give another.")
             later = bool(_edges(paths) - _edges(old.data.paths))
             same_files = [path.parent for _, path in paths] == [path.parent for _, path in old.data.paths]
-            if same_files and not self.changes and not self.afresh:
+            if same_files and (self.for_new_files or not (self.changes or self.afresh)):
                 return old
             new = self._read(old, paths, later, progress)
-            settings = _following(case.settings, old, new)
-            if later and flagged:
-                settings["flagged_before"] = shown_in(flagged(), old.graph, new.graph)
+            if later and (self.for_new_files or not self.changes) and _only_repeats(old.data, new):
+                return old
+            settings, known = _following(case.settings, old, new), _arrivals(old, new)
+            more = (later or _limits(old.data) != _limits(new.data)) and arrivals.unread(known, new.as_read)
+            if more and closing:
+                flagged = closing(bool(_edges(old.data.paths) - _edges(paths)))
+                settings["flagged_before"] = flagged and shown_in(flagged, old.graph, new.graph)
+                new.data = replace(new.data, period=old.data.period + 1)
+            new.data = arrivals.stamped(new.data, new.as_read, known, more)
 
             def carry(database: sqlite3.Connection) -> Moved:
                 saved = saved_subjects(database) + subjects_in_findings(database)
                 return carried(
-                    saved, old.data.moved, old.as_read, new.as_read, _same_rows(old.data, new.data)
+                    saved, old.data.moved, lambda: old.as_read, new.as_read, _same_rows(old.data, new.data)
                 )
 
             new.data = case.commit(new.data, *_account(old.data, new.data), carry, **settings)
@@ -62,7 +73,7 @@ class Revision:
     def _read(self, old: Dataset, paths: list[tuple[str, Path]], later: bool, progress: Progress) -> Dataset:
         before = old.data
         kept = {name: value for name, value in before.options.items() if not later or name not in DATE_LIMITS}
-        data = Data(paths, _holding(kept | self.changes), None, before.version + 1, before.period + later)
+        data = Data(paths, _holding(kept | self.changes), None, before.version + 1, before.period)
         if not (self.afresh or ("source" in self.changes and self._another_table(data, old))):
             limits = {name: data.options.get(name, "") for name in DATE_LIMITS}
             try:
@@ -98,8 +109,46 @@ def _edges(paths: list[tuple[str, Path]]) -> set[Path]:
 
 
 def _same_rows(old: Data, new: Data) -> bool:
-    limits = all(old.options.get(name) == new.options.get(name) for name in DATE_LIMITS)
-    return limits and (old.files.edges, old.rows) == (new.files.edges, new.rows)
+    return (_limits(old), old.files.edges, old.rows) == (_limits(new), new.files.edges, new.rows)
+
+
+def _limits(data: Data) -> list[str | None]:
+    return [data.options.get(name) for name in DATE_LIMITS]
+
+
+def _continues(old: Data, new: Data) -> bool:
+    return old.files.edges == new.files.edges[: len(old.files.edges)]
+
+
+def _arrivals(old: Dataset, new: Dataset) -> np.ndarray:
+    """The periods of the new files' rows, as far as the case has had them."""
+    known, graph = arrivals.unpacked(old.data), new.as_read
+    if _continues(old.data, new.data) and (kept := arrivals.extended(known, graph)) is not None:
+        return kept
+    if old.data.files.edges == new.data.files.edges:
+        return arrivals.stretched(known, graph)
+    return arrivals.recognised(old.periods, old.as_read, graph)
+
+
+def _only_repeats(old: Data, new: Dataset) -> bool:
+    """Whether the change merely adds rows that the case has, such as a file again in a zip."""
+    written, others = (
+        new.as_read.rows.written,
+        [(each.files.nodes, each.files.labels) for each in (old, new.data)],
+    )
+    if (
+        not written
+        or not _continues(old, new.data)
+        or others[0] != others[1]
+        or any(_limits(old) + _limits(new.data))
+    ):
+        return False
+    earlier = int(
+        np.searchsorted(np.cumsum([*map(len, written.files)]), len(arrivals.unpacked(old)), "right")
+    )
+    copies = (any(map(table.equals, written.files[:earlier])) for table in written.files[earlier:])
+    layouts = [each.schema and each.schema.layouts.keys() for each in (old, new.data)]  # keyed by content
+    return new.data.rows == old.rows or (layouts[0] == layouts[1] and all(copies))
 
 
 def _following(settings: Settings, old: Dataset, new: Dataset) -> dict[str, Any]:

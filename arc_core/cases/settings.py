@@ -63,7 +63,7 @@ class Settings:
     label_end: str | None = None  # for an edge column: source, target or both
     lp_gad: dict[str, Any] = field(default_factory=dict)  # LP-GAD's arguments
     trained_on: dict[str, Any] | None = None  # marks and arguments of the last LP-GAD run that finished
-    flagged_before: list[str] | None = None  # when the data was last replaced
+    flagged_before: list[str] | None = None  # when the period began, for rows that are only links
 
     def __post_init__(self) -> None:
         for name in ("cut", "row_cut"):

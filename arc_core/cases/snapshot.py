@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from arc_core.cases.alerts import NEW, Alerts
+from arc_core.cases.alerts import NEW, REOPENED, Alerts
 from arc_core.cases.basis import Basis
 from arc_core.cases.case import Case
 from arc_core.cases.dataset import Dataset
 from arc_core.cases.flags import flagged_rows_at, flags_at
 from arc_core.cases.settings import Cut, Settings
 from arc_core.cases.verdicts import Verdict, Verdicts
+from arc_core.cases.watchlists import Watchlists
 from arc_core.graph import Graph
 from arc_core.investigate.groups import connected_groups, group_numbers
 
@@ -32,8 +33,10 @@ class Snapshot:
     case: Case  # where changes go; a snapshot reads nothing from it
     dataset: Dataset
     settings: Settings
-    verdicts: Verdicts  # as they stand, on the nodes that are in the graph
+    verdicts: Verdicts  # as they stand, on the nodes that are in the graph; a reopened one has none
     basis: Basis  # the scores, and the marks that they rest on
+    raised: pd.DataFrame  # as `Monitor.awaiting`
+    watchlists: Watchlists
 
     @property
     def graph(self) -> Graph:
@@ -66,7 +69,12 @@ class Snapshot:
         data, marks = self.dataset.data, self.result.marks
         parts = [
             [self.case.id, data.checksums, data.options, self.result.detector, self.basis.arguments],
-            [self.basis.peers, *(marked.tolist() for marked in vars(marks).values())],
+            [
+                data.period,
+                self.watchlists.steps,
+                self.basis.peers,
+                *(marked.tolist() for marked in vars(marks).values()),
+            ],
             *(
                 table[["verdict", "note"]].sort_index().to_records().tolist()
                 for table in (self.verdicts.nodes, self.verdicts.rows)
@@ -88,11 +96,16 @@ class Snapshot:
         result, verdicts = self.result, self.verdicts
         if self.basis.outdated:  # the newer marks overrule the scores all the same
             result = replace(result, marks=Marks.on(self.graph, verdicts.normal, verdicts.anomalous))
+        # A cut of the analyst's own leaves out the new alerts below it, but never a reopened node.
+        alerts = self.raised[(self.raised["status"] == REOPENED) | (not self.settings.cut.keywords)]
+        if len(alerts):
+            always = np.union1d(result.marks.anomalous, self.graph.ids.get_indexer(alerts.index))
+            result = replace(result, marks=replace(result.marks, anomalous=always))
         return flags_at(result, self.settings.cut, self.kind)
 
     @cached_property
     def flagged(self) -> pd.DataFrame:
-        """As `Result.flagged`: the ranked kind's flags, then other kinds' nodes marked anomalous."""
+        """As `Result.flagged`: the ranked kind's flags, then other kinds' confirmed nodes and alerts."""
         verdicts = self.verdicts.of(self.within_cut.index)
         return self.within_cut[verdicts.isin([Verdict.NONE, Verdict.ANOMALOUS]).to_numpy()]
 
@@ -107,16 +120,19 @@ class Snapshot:
 
     @cached_property
     def newly_flagged(self) -> list[str]:
-        """Flagged now, and not before the data was last replaced."""
-        before, nodes = self.settings.flagged_before, self.flagged["node"]
-        return [] if before is None else nodes[~nodes.isin(before)].tolist()
+        return self.alerts.nodes(NEW)
 
     @cached_property
     def alerts(self) -> Alerts:
         """What is new or reopened with the latest data, and awaits a verdict."""
-        nodes = self.verdicts.of(self.newly_flagged)
-        table = self.verdicts.table.reindex(nodes.index[nodes == Verdict.NONE])
-        return Alerts(self.dataset, table.fillna({"verdict": "", "note": ""}).assign(status=NEW))
+        table = self.raised
+        if (before := self.settings.flagged_before) is not None:
+            nodes = self.verdicts.of(self.flagged.index.difference([*before, *table.index], sort=False))
+            more = pd.DataFrame(
+                {"status": NEW, "verdict": "", "note": ""}, nodes.index[nodes == Verdict.NONE]
+            )
+            table = pd.concat([table, more])
+        return Alerts(self.dataset, table, self.result.rows, self.watchlists)
 
     @cached_property
     def groups(self) -> list[np.ndarray]:
@@ -149,5 +165,6 @@ class Snapshot:
         cut = self.settings.cut
         if cut.top is None and cut.share is None:
             return self.result.cut if cut.above is None else cut.above
-        by_score = self.flagged.loc[~self.flagged["node"].isin(self.verdicts.anomalous), "score"]
+        forced = [*self.verdicts.anomalous, *self.raised.index[self.raised["status"] == REOPENED]]
+        by_score = self.flagged.loc[~self.flagged["node"].isin(forced), "score"]
         return float(by_score.min()) if len(by_score) else None

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from arc_core.cases.identities import locate
-from arc_core.cases.log import NODE, ROW, Log, Step, Subject, Verdict
+from arc_core.cases.log import NODE, ROW, Log, Standing, Step, Subject, Verdict
 from arc_core.graph import Graph
 
 __all__ = ["Verdict", "Verdicts"]
@@ -21,12 +22,12 @@ _TYPES = {"time": "datetime64[us, UTC]", "step": int, "period": int, "reviewed":
 class Verdicts:
     """A log at one moment. Each table is made when it is first asked for."""
 
-    def __init__(self, log: Log, shown: Shown) -> None:
-        self._log, self._shown = log, shown
+    def __init__(self, log: Log, shown: Shown, reopened: Collection[str] = ()) -> None:
+        self._log, self._shown, self._reopened = log, shown, reopened
 
-    def within(self, graph: Graph) -> Verdicts:
-        """Only the verdicts on this graph's nodes and rows, under its ids."""
-        return Verdicts(self._log, partial(_ids_in, graph))
+    def within(self, graph: Graph, reopened: Collection[str] = ()) -> Verdicts:
+        """Only the verdicts on this graph's nodes and rows, under its ids. The `reopened` have none."""
+        return Verdicts(self._log, partial(_ids_in, graph), reopened)
 
     @cached_property
     def nodes(self) -> pd.DataFrame:
@@ -34,7 +35,8 @@ class Verdicts:
 
         `author`, `reason`, `period` and `reviewed` are those of the step that gave the verdict.
         """
-        return self._standing(NODE)
+        table = self._standing(NODE)
+        return table.assign(verdict=table["verdict"].mask(table.index.isin(self._reopened), ""))
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -118,8 +120,29 @@ class Verdicts:
         lines = lines.drop(columns=list(Subject._fields)).assign(node=nodes)
         return lines[nodes.notna()].reset_index(drop=True)
 
+    def about(self, what: str) -> dict[Subject, Standing]:
+        return {subject: now for subject, now in self._log.standing.items() if subject.about == what}
+
+    def by_period(self, about: str) -> pd.DataFrame:
+        """Each subject's last verdict of each `period`, the earliest first, with its `note` and `time`.
+
+        One that was undone is left out, and so are all of a subject that is unmarked by now.
+        """
+        standing = {subject: now for subject, now in self.about(about).items() if now.state.verdict}
+        replaced = (each for change in self._log.done for each in change.replaced.items())
+        last = {
+            (*subject[1:], then.judged.period): (*then.state[:2], then.judged.time)
+            for subject, then in chain(replaced, standing.items())
+            if then and then.state.verdict and subject in standing
+            if then.judged.period <= standing[subject].judged.period
+        }
+        table = _frame(
+            [(*key, *said) for key, said in last.items()], ["kind", "id", "period", "verdict", "note", "time"]
+        )
+        return table.sort_values("period", kind="stable")
+
     def _standing(self, about: str) -> pd.DataFrame:
-        standing = {subject: now for subject, now in self._log.standing.items() if subject.about == about}
+        standing = self.about(about)
         lines = [
             (
                 state.verdict,

@@ -14,6 +14,7 @@ from arc_core.errors import WorkbenchError
 COMMANDS = {
     "app": "open the workbench in a browser",
     "score": "rank every node of a graph",
+    "case": "keep a case up to date, and get its alerts",
     "evaluate": "measure accuracy on labelled graphs",
     "reproduce": "repeat the papers' experiments",
     "pretrain": "train the weights of ARC and ARC+",

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from arc_core.cases import Cut, Snapshot
+from arc_core.cases.alerts import Alerts
 from arc_core.cases.basis import Basis
 from arc_core.cases.finding import Finding
 from arc_core.cases.findings import findings_of
@@ -52,6 +53,7 @@ class Handover:
     findings: Sequence[Finding] = ()
     row_cut: Cut = field(default_factory=Cut)
     row_verdicts: pd.DataFrame | None = None  # as `verdicts`, by row id
+    alerts: Alerts | None = None
 
     @classmethod
     def of(cls, snapshot: Snapshot, scope: Scope | None = None) -> Handover:
@@ -67,7 +69,8 @@ class Handover:
         cut = cut_in_words(basis.result, settings.cut, basis.kind)
         given = snapshot.verdicts.nodes, settings.name, cut, data.checksums, choices, basis.kind, scope
         findings = list(findings_of(snapshot).values())
-        return cls(basis.result, snapshot.flagged, *given, findings, settings.row_cut, snapshot.verdicts.rows)
+        rows = settings.row_cut, snapshot.verdicts.rows
+        return cls(basis.result, snapshot.flagged, *given, findings, *rows, snapshot.alerts)
 
     def each_finding(self) -> list[Handover]:
         """The findings as parts of the whole case, so that they withhold nothing. A scope has none."""
@@ -185,6 +188,9 @@ class Handover:
             table[column] = texts.astype("string").reindex(table["node"], fill_value="").array
         table["group"] = pd.Series(self.groups[positions], dtype="Int64").replace(0, pd.NA)
         table["detector"] = self.result.detector
+        if self.alerts:
+            table = self.alerts.onto(table) if self.scope is None else table  # they tell of other findings
+            table = table.join(self.alerts.watchlists.columns(positions))
         cells = own_cells(self.graph.nodes, positions, as_written)
         for name in cells.columns.intersection(self.graph.nodes.columns(Role.TEXT)):
             cells[name] = self.withheld.redacted(cells[name])

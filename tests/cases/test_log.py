@@ -32,7 +32,7 @@ def test_each_step_says_who_what_why_and_on_which_data(workspace, upload, monkey
 
 def test_a_verdict_stays_with_the_period_that_was_on_screen(workspace, upload):
     workspace.case.record({"a": NORMAL, "b": NORMAL})
-    later = workspace.reread(Files((upload("source,target\na,b\nb,c\n", "april.csv"),)), {}).case
+    later = workspace.reread(Files((upload("source,target\na,b\nc,b\n", "april.csv"),)), {}).case
     workspace.case.record({"c": NORMAL})  # from a tab that still shows the old data
     later.annotate(["a"], "a note renews nothing")
     assert later.record({"b": NORMAL}) is not None

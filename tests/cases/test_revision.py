@@ -54,13 +54,13 @@ def standing(workspace):
     return workspace.case.verdicts.within(workspace.graph).table["verdict"].to_dict()
 
 
-def test_new_flags_stand_out_until_the_next_period(january, month, upload):
+def test_only_new_rows_begin_a_period(january, month, upload):
     february = january.add_data(month("february"))
     labelled = february.add_data(Files((), labels=upload("node,label\na,1\nb,0\n", "labels.csv")))
     corrected = labelled.correct({"directed": False})
-    assert [each.findings().newly_flagged for each in (labelled, corrected)] == [["d"], ["d"]]
+    assert [each.dataset.periods.tolist() for each in (labelled, corrected)] == [[1, 1, 1, 2, 2]] * 2
     march = corrected.add_data(month("march"))
-    assert march.findings().newly_flagged == ["e"]
+    assert march.dataset.periods.tolist() == [1, 1, 1, 2, 2, 3, 3]
     assert march.case.verdicts.history[["action", "reason", "period"]].to_numpy().tolist() == [
         ["create", "january.csv", 1],
         ["add", "added february.csv", 2],
