@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -66,7 +67,7 @@ class Alerts:
         alerted = nodes.loc[nodes["node"].isin(self.table.index), "node"]
         nodes, reasons = nodes.copy(), nodes.loc[alerted.index, "reasons"]
         nodes.loc[alerted.index, "reasons"] = [
-            f"{self.summary(node)} {others}".strip() for node, others in zip(alerted, reasons, strict=True)
+            _joined(self.summary(node), others) for node, others in zip(alerted, reasons, strict=True)
         ]
         nodes.loc[alerted.index, "verdict"] = self.table.loc[alerted, "verdict"].tolist()
         return nodes
@@ -137,3 +138,9 @@ class Alerts:
             others = " in that currency" * bool(np.ptp(timeline.currencies[earlier]))
             text += f", none{others} above {say.money(timeline.amounts[largest], largest)}"
         return f"{text}."
+
+
+def _joined(summary: str, reasons: str) -> str:
+    """Without a first reason that only says again what the node did in its pattern."""
+    first = re.match(r"[\w -]+: (.+?)\.( |$)", reasons)
+    return f"{summary} {reasons[first.end() :] if first and first[1] in summary else reasons}".strip()

@@ -29,7 +29,7 @@ class Numbering:
         kinds = () if self.graph.kinds is None else self.graph.kinds.categories
         # A correction may have renamed the kinds since.
         found = self.graph.locate((kind if kind in kinds else "", name) for kind, name in identities)
-        for place in np.flatnonzero(found == NOBODY):
+        for place in np.flatnonzero(found == NOBODY).tolist():
             found[place] = self._absent.setdefault(identities[place], -1 - len(self._absent))
         return found
 

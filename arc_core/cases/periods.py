@@ -63,7 +63,7 @@ def _facts(saved: dict[str, Any]) -> dict[str, Any]:
 
 def _data_by_period(case: Case) -> pd.DataFrame:
     table = data_by_version(case).drop_duplicates("period", keep="last").set_index("period")
-    befores = [{}, *table["files"].iloc[:-1]]
+    befores: list[dict[str, str]] = [{}, *table["files"].iloc[:-1]]
     came = (
         [name for checksum, name in files.items() if checksum not in before] or list(files.values())
         for files, before in zip(table["files"], befores, strict=True)

@@ -83,7 +83,7 @@ def test_distances_agree_with_networkx(upload):
     peer = nx.gnm_random_graph(200, 190, seed=1)
     text = "source,target\n" + "".join(f"n{a},n{b}\n" for a, b in peer.edges)
     workspace = Workspace.create(Settings(), Files((upload(text),)))
-    listed = [*peer.edges][0][0], [*peer.edges][99][1]
+    listed = np.array(peer.edges)[[0, 99], [0, 1]].tolist()
     cells = "id,why\n" + "".join(f"n{node},mule\n" for node in (*listed, 999))
     watch(workspace.case, "Police", read_list(upload(cells), workspace.graph))
     links = nx.multi_source_dijkstra_path_length(peer, listed, cutoff=FARTHEST)
