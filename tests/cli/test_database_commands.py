@@ -3,8 +3,9 @@ import io
 import pandas as pd
 import pytest
 
+from arc_core.cases import Case
 from arc_core.cli import main
-from tests.databases import PASSWORD, january, leaks
+from tests.databases import PASSWORD, january, leaks, paid
 
 ALL = "select * from payments"
 
@@ -56,3 +57,19 @@ def test_a_slip_on_the_command_line_shows_no_password(arc_gad, tmp_path, argumen
     url = f"postgresql://ann:{PASSWORD}@/bank?host={tmp_path}"
     status, _, err = arc_gad(*(argument.replace("URL", url) for argument in arguments))
     assert status == 2 and said in err
+
+
+@pytest.mark.slow
+def test_a_scheduler_feeds_a_case_with_no_password_on_its_command_line(database, arc_gad, monkeypatch):
+    rows = january(database)
+    status, out, _ = arc_gad("case", "new", "Payments", database.url, "--query", ALL)
+    case, address = Case(out.strip()), getattr(database, "public", database.url)
+    assert (status, case.data.rows) == (0, 30)
+    monkeypatch.setenv("PGPASSWORD", PASSWORD)
+    assert "nothing has changed" in arc_gad("case", "add", "Payments", address)[2]
+    paid(database, rows[-1], ("a1", "new", 8.5, "2025-02-01 09:00:00", "booked"))
+    assert "Period 2 begins, with 2 new rows" in arc_gad("case", "add", "Payments", address)[2]
+    assert "nothing has changed" in arc_gad("case", "add", "Payments", address, "--query", ALL)[2]
+    assert arc_gad("case", "add", "Payments", address, "--query", "select * from nowhere")[0] == 2
+    assert (case.data.rows, case.data.period) == (32, 2)
+    assert "new" in {*pd.read_csv(io.StringIO(arc_gad("case", "table", "Payments")[1]))["node"]}
