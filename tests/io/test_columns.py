@@ -173,7 +173,7 @@ FRACTIONS, WORDS = [i / 21 for i in range(20)], ["wire", "cash"] * 10
         (Role.NUMBER, "online_flag,verified,has_card", BINARY),
         (
             Role.NUMBER,
-            "num_cards,followers,items,fraud_reports,step,age,city_pop,friends,level,call_time",
+            "num_cards,followers,items,fraud_reports,step,account_age,city_pop,friends,level,call_time",
             SMALL,
         ),
         (Role.NUMBER, "amount,volume", [1_700_000_000 + i for i in SMALL]),

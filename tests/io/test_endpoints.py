@@ -85,6 +85,7 @@ TWO_KINDS = [
     "InvoiceNo=many,>StockCode=shop,Quantity=few,UnitPrice=money,<CustomerID=node,Country=word",
     "<author=node,>paper=node",
     "<bee_id=node,>flower_id=node",
+    "<Provider=shop,>BeneID=acct,paid=money",
 ]
 
 

@@ -63,6 +63,7 @@ def to_dates(text: pa.Array, notation: Notation) -> np.ndarray:
         (rf"{_ZONE}| \([\w ]+\)$|\[.*\]$", r"\1\3"),
         (r"(/\d{4}|[a-zA-Z]\d{4}):", r"\1 "),
         (r"(:\d\d),(\d)", r"\1.\2"),
+        (r"(\d \d\d?)\.(\d\d)\.(\d\d)\b", r"\1:\2:\3"),  # as Oracle writes times
     ]
     if matches(text.drop_null(), rf"(?i)^\d\d?\W+(de )?{_MONTH}").any():
         rewrites += [

@@ -113,6 +113,7 @@ def _own_scores(columns: list[Profile]) -> dict[Profile, float]:
     for column in columns:
         attribute = column in attributes
         score = -3 * (column.codes < 0).mean() - 2 * (column in few and (abs(column.side) < 1 or attribute))
+        score -= 2 * (column in few and len(column.values) <= 3 and not column.side and len(rivals) >= 2)
         score -= 5 * (attribute and len(rivals) >= 2) + 3 * (column.form == "file") + 3 * (column in aliases)
         if column.name:
             score += merit(column) + math.log1p(len(column.values)) / math.log1p(most) / 2
@@ -150,6 +151,8 @@ def _score(one: Profile, other: Profile, columns: list[Profile]) -> float:
     """The evidence that these two go together."""
     numeric, overlap = one.numeric and other.numeric, one.overlap(other)
     score = 3 * overlap * (min(1, len(one.sample) / 30) if numeric else 1)  # a few numbers overlap by chance
+    if numeric and one.stem and other.stem and not (one.side or other.side or one.stem & other.stem):
+        score /= 3  # different things that both count from 1
     addresses = one.form == other.form and one.form in _ADDRESSES and not (one.unique or other.unique)
     if (
         overlap < 0.05
@@ -157,15 +160,16 @@ def _score(one: Profile, other: Profile, columns: list[Profile]) -> float:
         and (one.determines(other, 10) or other.determines(one, 10))
     ):
         score -= 3  # an id and its name, or its branch
-    score -= 3 * (one.copies(other) > 0.5 and len(one.sample) >= 20)
+    score -= 6 * (one.copies(other) > 0.5 and len(one.sample) >= 20)
+    coded = min(one.share(_CODED_ID), other.share(_CODED_ID)) > 0.9
     if one.name:
-        score += 1.5 * (
-            overlap > 0.01 and min(one.share(_CODED_ID), other.share(_CODED_ID)) > 0.9
-        )  # no chance
+        score += 1.5 * (overlap > 0.01 and coded)  # no chance
         return score + _pairing(one, other) + (one.shape == other.shape) / 2 + addresses
     first, second = columns.index(one), columns.index(other)
     timed = [end.numeric and end.is_unix_time() for end in (one, other)]
-    score += (one.shape == other.shape and not numeric) + 5 * addresses
+    score += (one.shape == other.shape and not numeric) + 5 * (
+        addresses or (overlap > 0.2 and coded and not numeric)
+    )
     return (
         score
         - 0.6 * (first + second)

@@ -61,7 +61,8 @@ def account_column(sample: Sample, columns: list[Profile]) -> Profile | None:
     others = [
         c
         for c in columns
-        if c not in shared + actors
+        if c.name
+        and c not in shared + actors
         and (c.says(_ENROLMENTS) or not c.stem & v.KNOWN)
         and (is_id(c.name) or c is columns[0])
     ]

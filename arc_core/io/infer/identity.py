@@ -119,16 +119,14 @@ def qualifier(sample: Sample, column: Profile, others: list[Profile], nouns: fro
     local = v.ROLES | v.vocabulary("account acct acc address addr street shipping billing home")
     if not column.stem <= local or column.form in ("iban", "ip", "hex"):
         return None
-    place = sample.names.index
+    place, near = sample.names.index, (-1,) if "bank" in nouns else range(-3, 4)
     fitting = [
         other
         for other in others
         if other.stem & nouns
         and other.stem <= nouns | v.ROLES | column.stem | {"code", "cd"}
         and (other.side or "bank" not in nouns or not (column.side or other.says({"branch"})))
-        and (
-            other.side == column.side or (not column.side and place(other.column) == place(column.column) - 1)
-        )
+        and (other.side == column.side if column.side else place(other.column) - place(column.column) in near)
     ]
     for other in sorted(fitting, key=lambda other: abs(place(other.column) - place(column.column)))[:1]:
         if (other.codes >= 0).mean() > 0.95 and sample.count(column.column, other.column) > sample.count(
@@ -147,7 +145,7 @@ def _name_column(column: Profile, others: list[Profile]) -> str | None:
             and other.stem <= column.stem | v.ENTITIES | v.ROLES | {"full"}
         )
         worded = (
-            not other.stem & (v.KNOWN - v.ENTITIES - v.ROLES)
+            not other.stem & (v.KNOWN - v.ENTITIES - v.ROLES - column.stem)
             and other.share(r"^\p{Lu}\D* \D+$|^\p{Han}+$") > 0.8
         )
         if (

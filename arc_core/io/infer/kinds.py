@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from arc_core.graph.schema import Choice, Relation
 from arc_core.io.infer.ends import acts_on
 from arc_core.io.infer.further import is_shared, noun_of
@@ -33,6 +35,16 @@ def two_kinds(one: Profile, other: Profile) -> Choice:
     if mingled:
         return choice(False, "The same ids stand at both ends.")
     roles = one.side * other.side < 0 or other.says(v.ROLES) or {one.noun, other.noun} <= v.PEOPLE
+    prefixes = [{re.sub(r"\d.*", "", value) for value in end.values} for end in (one, other)]
+    opposed = one.side * other.side < 0 or other.says(v.OTHER_SIDE)
+    if (
+        one.stem
+        and other.stem
+        and not opposed
+        and [*map(len, prefixes)] == [1, 1]
+        and prefixes[0] != prefixes[1]
+    ):
+        return choice(True, "The ids of the two ends begin differently.", 0.8)
     if one.noun and other.noun and noun_of(one) != noun_of(other) and not roles and not shared:
         return choice(True, "The names are those of different things.")
     if one.side or other.side or one.stem & other.stem - {"ref", "code"} or not one.stem or not other.stem:

@@ -18,9 +18,15 @@ from arc_core.io.words import vocabulary as v
 from arc_core.io.words.names import is_id, is_plural, is_row_number, words
 
 MOST = 0.75  # a column with this share of numbers or dates is of that type, and its other cells are missing
-_WHOSE = v.PEOPLE | v.vocabulary(
-    "of code cd iso first last middle full given family date year years place group band range residence "
-    "origin home display legal"
+_WHOSE = (
+    v.PEOPLE
+    | v.ROLES
+    | v.FROM
+    | v.TO
+    | v.vocabulary(
+        "of code cd iso first last middle full given family date year years place group band range residence "
+        "origin home display legal"
+    )
 )
 Guess = tuple[Role, str]  # with its reason
 
@@ -35,6 +41,7 @@ def find_columns(
 ) -> tuple[dict[str, Column], list[Choice]]:
     """Each but the `ids`: as `given`, else as `known`, else guessed. A column that was empty is not known."""
     columns, choices = {}, {}
+    parties = [name for name in ids if name in sample.names]
     given = {
         name: each.role for name, each in known.items() if not each.held_as and each.role != Role.CONSTANT
     } | {**given}
@@ -48,7 +55,11 @@ def find_columns(
             choice = Choice(question, given[name], "It was given.")
         elif held != Role.CONSTANT and (found := leak(profile, held, sample)):
             choice = Choice(question, *found)
-        elif of_nodes and held != Role.CONSTANT and _is_personal(profile):
+        elif (
+            held != Role.CONSTANT
+            and _is_personal(profile)
+            and (of_nodes or any(sample.columns[party].determines(profile, 0) for party in parties))
+        ):
             choice = Choice(question, Role.PERSONAL, "It says who a person is, not what they did.", 0.9)
         else:
             choice = Choice(question, held, reason, 0.5 if "not understood" in reason else 0.8)
@@ -72,7 +83,8 @@ def find_columns(
 def _is_personal(column: Profile) -> bool:
     named = set(words(column.name))
     aged = "age" in named and not named.isdisjoint({"account", "acct", "card"})
-    return bool(named & v.PERSONAL) and named <= v.PERSONAL | _WHOSE and not aged
+    name_part = named in ({"first"}, {"last"}) and not column.share(r"\d")
+    return (name_part or bool(named & v.PERSONAL)) and named <= v.PERSONAL | _WHOSE and not aged
 
 
 def _by_contents(column: Profile) -> Guess:

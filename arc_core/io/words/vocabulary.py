@@ -27,8 +27,8 @@ RELATIVES = vocabulary("""manager boss supervisor reports related similar linked
 # What stands at the ends
 PEOPLE = vocabulary("""user uid usr customer cust client member person people author reviewer actor employee
     student player account acct acc card cc pan cardholder subscriber patient visitor viewer reader shopper
-    worker owner investor director editor holder applicant claimant approver requester agent cashier
-    driver""")
+    worker owner investor director editor holder applicant claimant approver requester department dept agent
+    cashier driver""")
 THINGS = vocabulary("""item iid movie film product prod asin sku book isbn song track artist album anime game
     app video hashtag tag page url domain site paper article post thread topic subreddit merchant merch shop
     store outlet business vendor supplier contractor restaurant hotel venue place terminal atm device ip group
@@ -38,8 +38,8 @@ NODES = vocabulary("""node vertex entity address addr wallet iban phone mobile t
     host computer pc workstation machine server airport station party imei imsi fingerprint cookie ssn
     passport""")
 # Those worth following as a further party of a row: the ones that act, and the ones that are shared
-ACTORS = (PEOPLE - {"card", "cc", "pan"}) | vocabulary("""merchant shop store outlet vendor supplier seller
-    buyer terminal atm provider host computer pc workstation server""")
+ACTORS = (PEOPLE - {"card", "cc", "pan", "department", "dept"}) | vocabulary("""merchant shop store outlet
+    vendor supplier seller buyer terminal atm provider host computer pc workstation server""")
 SHARED = vocabulary("""device fingerprint imei imsi cookie ip card cc pan iban wallet email mail phone mobile
     tel telephone msisdn address addr street ssn passport""")
 PHONES = vocabulary("phone mobile tel telephone msisdn fax")
@@ -53,9 +53,9 @@ ROW_NUMBERS = vocabulary("unnamed index idx row rownum rowid level")
 # Columns that describe an edge or a node
 MONEY = vocabulary("amount amt value sum total price cost spend payout notional")
 QUANTITIES = MONEY | vocabulary("""weight balance bal fee count cnt qty quantity rating stars score duration
-    length distance size bytes packets pkts age rate ratio percent pct volume gas lat latitude lon lng long
-    longitude capacity strength sign frequency freq income salary limit secs seconds minutes mins hours days
-    weeks months years changes attempts tax population pop""")
+    dur elapsed length distance size bytes packets pkts age rate ratio percent pct volume gas lat latitude lon
+    lng long longitude capacity strength sign frequency freq income salary limit secs seconds minutes mins
+    hours days weeks months years changes attempts tax population pop""")
 TIMES = vocabulary("""time timestamp date datetime ts epoch unix unixtime created updated when step day week
     month year period tick round timestep t""")
 CURRENCIES = vocabulary("currency ccy cur curr asset coin token")
