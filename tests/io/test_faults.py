@@ -91,7 +91,7 @@ def test_an_account_is_unique_within_its_bank(read, pairs):
 
 
 @pytest.mark.parametrize(
-    "way", ["C D", "in out", "Haben Soll", "Abono Cargo", "收入 支出", "1 0", "sign", "columns"]
+    "way", ["C D", "in out", "Haben Soll", "H S", "Abono Cargo", "收入 支出", "1 0", "sign", "columns"]
 )
 def test_a_statement_follows_the_money(pay, way):
     came = sometimes(0.4, True, False)
@@ -231,7 +231,7 @@ def test_times(pay, spell):
     assert len(graph.rows.roles) == 2
 
 
-@pytest.mark.parametrize("name", ["sim_step", "elapsed_seconds", "runde", "block_number", "TransactionDT"])
+@pytest.mark.parametrize("name", ["sim_step", "elapsed", "runde", "block_number", "TransactionDT"])
 def test_a_rising_counter_is_the_time(pay, name):
     graph = read_graph(csv(pay.drop(columns="time").assign(**{name: np.arange(ROWS) // 3 * 7})))
     assert (graph.time_column, graph.amount_column) == (name, "amount")

@@ -29,6 +29,7 @@ MARCH = (
     ""
     ""
     ""
+    ""
     "payer;payee;booked;amount;zip\na;b;13/03/2026;1,50;1011\nb;c;14/03/2026;2,25;1012\nc;a;02/03/2026;3,00;1011\n"
 )
 NODES = "id,size\na,1\nb,2\nc,4\n"

@@ -82,7 +82,7 @@ def find_direction(sample: Sample, columns: Mapping[str, Column], cast: Schema, 
     if (amounts < 0).sum() > 0.15 * len(amounts):
         return Choice("direction", amount, "Negative amounts left the account; positive ones came in.", 0.8)
     for column in with_role(sample, columns, Role.CATEGORY, Role.NUMBER):
-        if column.share(FLAG) > 0.5 and not column.says({"credit", "incoming", "inbound"}):
+        if column.share(FLAG) == 1 and not column.says({"credit", "incoming", "inbound"}):
             continue
         incoming, outgoing = column.share(INCOMING), column.share(OUTGOING)
         if (

@@ -54,7 +54,7 @@ def _is_counter(column: Profile) -> bool:
         return True
     unnamed = bool(column.name) and not column.stem & v.KNOWN and column.numeric and len(column.values) >= 10
     return (
-        column.says(v.TIMES, {"seconds", "minutes", "hours", "days", "hour", "block"}) or unnamed
+        column.says(v.TIMES, {"seconds", "minutes", "hours", "days", "hour", "block", "elapsed"}) or unnamed
     ) and column.rising
 
 
