@@ -6,6 +6,7 @@ from arc_ui.data.intake import new_case
 from arc_ui.data.library import samples, saved
 from arc_ui.data.questions import unsettled_cases
 from arc_ui.data.report import report
+from arc_ui.monitoring import monitoring
 from arc_ui.session import open_workspace
 
 with st.container(key="status"):
@@ -27,5 +28,9 @@ with right:
     unsettled_cases()
     if workspace := open_workspace():
         report(workspace)
+    monitored = st.container()
     saved(workspace)
     samples()
+if workspace:
+    with monitored:  # last, since it may have to wait for scores
+        monitoring(workspace)

@@ -22,7 +22,7 @@ def other_files(workspace: Workspace, *, outdated: bool) -> None:
     """`outdated`: the analyst was looking at older data, so a click may only add."""
     data, key = workspace.data, uploader_key(f"newer {workspace.case.id}")
     with st.expander("Add or replace files", icon=":material/add:", key=key):
-        st.caption("Marks and notes stay with their nodes, and newly flagged nodes are pointed out.")
+        st.caption("Marks and notes stay with their nodes, and what is new in the rows raises alerts.")
         new = pick_files(key)
         way = st.radio("These edge files", [_ADD, _REPLACE], key=f"{key} way") if new.edges else _ADD
         removed = _removed(data, f"{key} {data.version}")
