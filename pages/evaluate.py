@@ -1,3 +1,5 @@
+import streamlit as st
+
 from arc_ui.analysis import evaluate as panels
 from arc_ui.analysis.frame import page_header
 from arc_ui.session import open_case
@@ -5,7 +7,12 @@ from arc_ui.session import open_case
 snapshot = open_case("Evaluate")
 page_header(snapshot, "Evaluate")
 
-planted = panels.truth_picker(snapshot)
+truth = panels.truth_picker(snapshot)
+if truth == panels.ROW_LABELS:
+    panels.row_accuracy(snapshot)
+    st.stop()
+
+planted = truth == panels.PLANTED
 comparison = panels.comparison(snapshot, planted)
 if not planted:
     panels.headline(snapshot)

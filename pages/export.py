@@ -2,7 +2,6 @@ import streamlit as st
 
 from arc_ui.analysis import export as panels
 from arc_ui.analysis.frame import page_header
-from arc_ui.cut import cut_picker
 from arc_ui.downloads.panel import chosen_take, downloads
 from arc_ui.session import open_case
 
@@ -16,8 +15,7 @@ take = chosen_take(snapshot)
 handover = panels.handover_of(snapshot, take)
 left, right = st.columns([63, 37], gap="medium")
 with left:
-    with st.container(border=True):
-        cut_picker(snapshot)
-    panels.flagged_nodes(snapshot, handover)
+    panels.chosen_list(snapshot, handover)
+    panels.case_narrative(snapshot, handover)
 with right:
     downloads(snapshot, take, handover)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -10,10 +11,12 @@ import pandas as pd
 from arc_core.cases.arrivals import UNREAD, file_rows, periods_of_rows, stamped
 from arc_core.cases.data import Data
 from arc_core.cases.naming import renamed
+from arc_core.cases.samples import SAMPLES
 from arc_core.cases.settings import Settings
 from arc_core.graph import Graph, Role
 from arc_core.investigate.scene import Stage
 from arc_core.io import labels_from, read_labels
+from arc_core.io.row_labels import read_row_labels, row_labels_from
 
 
 class Dataset:
@@ -51,7 +54,7 @@ class Dataset:
     @cached_property
     def _file_labels(self) -> pd.Series | None:
         labels = self.data.files.labels
-        return None if labels is None else read_labels(labels, self.graph)
+        return None if labels is None or self._file_row_labels is not None else read_labels(labels, self.graph)
 
     def labels(self, settings: Settings) -> pd.Series | None:
         """Ground truth, True for anomalous: from the chosen column, or else from the file of labels."""
@@ -65,3 +68,21 @@ class Dataset:
         if (column, end) not in self._column_labels:
             self._column_labels[column, end] = labels_from(self.graph, column, end)
         return self._column_labels[column, end]
+
+    def row_label_sources(self, settings: Settings) -> dict[str, Callable[[], pd.Series | None]]:
+        """By a name for the analyst, whatever gives ground truth by row number."""
+        columns = self.graph.rows.columns(Role.LABEL)
+        sources: dict[str, Callable[[], pd.Series | None]] = {}
+        if self._file_row_labels is not None:
+            sources["The file of labels"] = lambda: self._file_row_labels
+        if (sample := SAMPLES.get(settings.sample or "")) and sample.row_labels:
+            sources["The sample's labels"] = partial(read_row_labels, sample.row_labels, self.graph)
+        return sources | {
+            f"The column {name}": partial(row_labels_from, self.graph, name) for name in columns
+        }
+
+    @cached_property
+    def _file_row_labels(self) -> pd.Series | None:
+        """A case's one file of labels names either nodes or rows."""
+        labels = self.data.files.labels
+        return None if labels is None else read_row_labels(labels, self.graph)

@@ -72,16 +72,23 @@ def save_table(
     """Write `table` to `path` in one of `TABLE_FORMATS`. A workbook also gets `title` and `record`."""
     suffix = check_output(path)
     with replacing(path) as stream:
-        match suffix:
-            case ".xlsx":
-                write_excel({title: table}, stream, record)
-            case ".parquet":
-                table.to_parquet(stream, index=False)
-            case ".json" | ".jsonl":
-                lines = suffix == ".jsonl"
-                table.to_json(stream, orient="records", lines=lines, date_format="iso", double_precision=15)
-            case ".csv.gz":
-                with gzip.GzipFile("", "wb", 6, stream) as packed:
-                    write_csv(table, cast(IO[bytes], packed))
-            case _:
-                write_csv(table, stream, separator="\t" if suffix == ".tsv" else ",")
+        write_table(stream, suffix, table, title, record)
+
+
+def write_table(
+    stream: IO[bytes], suffix: str, table: pd.DataFrame, title: str, record: Sequence[tuple[str, str]]
+) -> None:
+    """As `save_table`, into a `stream`, in the format of this `suffix`."""
+    match suffix:
+        case ".xlsx":
+            write_excel({title: table}, stream, record)
+        case ".parquet":
+            table.to_parquet(stream, index=False)
+        case ".json" | ".jsonl":
+            lines = suffix == ".jsonl"
+            table.to_json(stream, orient="records", lines=lines, date_format="iso", double_precision=15)
+        case ".csv.gz":
+            with gzip.GzipFile("", "wb", 6, stream) as packed:
+                write_csv(table, cast(IO[bytes], packed))
+        case _:
+            write_csv(table, stream, separator="\t" if suffix == ".tsv" else ",")

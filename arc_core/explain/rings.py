@@ -19,7 +19,7 @@ def ring_sentence(episode: Episode) -> str:
     clauses = [clause for count, clause in sorted(shared, reverse=True) if count]
     if period := episode.say.period(episode.events):
         clauses.append(f"their rows are{period}")
-    if habits := dict(_habits(episode)):
+    if habits := dict(habits_of(episode)):
         clauses.append(listed(list(habits.values())))
     return f"{len(pd.unique(episode.sources)):,} accounts share identifiers: {'; '.join(clauses)}."
 
@@ -38,7 +38,7 @@ def _sharing(episode: Episode, party: str) -> tuple[int, str]:
     return holders.sum(), f"{holders.sum():,} have the {party} {spellings[0]}{respelt}"
 
 
-def _habits(episode: Episode) -> Iterator[tuple[str, str]]:
+def habits_of(episode: Episode) -> Iterator[tuple[str, str]]:
     """By column: a category that most members have and most others lack, or a narrow range."""
     timeline, graph = episode.timeline, episode.timeline.graph
     for table, places in (

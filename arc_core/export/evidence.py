@@ -15,9 +15,19 @@ from arc_core.features.timeline import Timeline
 from arc_core.graph import NOBODY
 from arc_core.graph.cells import beside
 from arc_core.investigate.names import display_names
-from arc_core.investigate.roles import flows, is_identifier, roles_in
+from arc_core.investigate.roles import (
+    DESTINATION,
+    INTERMEDIARY,
+    MEMBER,
+    SOURCE,
+    flows,
+    is_identifier,
+    parties_of,
+    roles_in,
+)
 
 BLANK = "(blank)"
+STAGES = {SOURCE: 0, INTERMEDIARY: 1, DESTINATION: 2, MEMBER: 3}
 
 
 class Evidence:
@@ -48,15 +58,6 @@ class Evidence:
     @property
     def whole_timeline(self) -> Timeline:
         return self.handover.result.rows.events.timeline
-
-    @property
-    def withholds(self) -> bool:
-        """Whether any of the rows has a withheld party."""
-        return any(mask.any() for mask in self._withheld.values())
-
-    @cached_property
-    def roles(self) -> list[str]:
-        return list(self.scope.roles) or roles_in(self.handover.graph, self.rows, self.handover.positions)
 
     @cached_property
     def actors(self) -> list[str]:
@@ -100,27 +101,35 @@ class Evidence:
 
     @cached_property
     def shared(self) -> pd.DataFrame:
-        """Each identifier that several accounts have: its `kind`, its id, and the `holders`."""
-        graph = self.graph
-        pairs = np.hstack([[graph.parties[party] for party in relation] for relation in graph.relations])
-        held = pd.DataFrame(pairs.T, columns=["holder", "value"]).drop_duplicates()
-        held = held[is_identifier(graph, held["value"].to_numpy()) & (held["holder"] != NOBODY)]
-        held = held[held.duplicated("value", keep=False)]
-        lines = [
-            (*graph.identities([value])[0], len(holders), graph.bare_ids[holders].tolist())
-            for value, holders in held.groupby("value", sort=False)["holder"]
-        ]
-        table = pd.DataFrame(lines, columns=["kind", "identifier", "accounts", "holders"])
+        """Each identifier that several accounts have, with the positions of these `holders`; widest first."""
+        graph, lines = self.graph, []
+        cells = self.handover.cells(self.rows, as_written=True) if graph.identifier_kinds else pd.DataFrame()
+        for holder, party in graph.relations:
+            held = pd.DataFrame({"holder": graph.parties[holder], "value": graph.parties[party]})
+            held = held[is_identifier(graph, held["value"].to_numpy()) & (held["holder"] != NOBODY)]
+            held = held[held.groupby("value")["holder"].transform("nunique") > 1]
+            for value, own in held.groupby("value", sort=False)["holder"]:
+                spellings = cells[party][own.index].nunique() if party in cells else 1
+                lines.append(
+                    (*graph.identities(np.array([value]))[0], spellings, own.nunique(), own.unique())
+                )
+        table = pd.DataFrame(lines, columns=["kind", "identifier", "spellings", "accounts", "holders"])
         return table.sort_values("accounts", ascending=False, kind="stable", ignore_index=True)
+
+    @property
+    def shared_in_words(self) -> pd.DataFrame:
+        return self.shared.assign(
+            holders=[", ".join(self.graph.bare_ids[own]) for own in self.shared["holders"]]
+        )
 
     @cached_property
     def subjects(self) -> pd.DataFrame:
-        """Node, name, role, what it received and sent in these rows, and the decision on it."""
+        """Node, name, role, what it received and sent in these rows, and its verdict; sources first."""
         graph, handover, positions = self.graph, self.handover, self.handover.positions
         table = handover.result.table(positions).filter(["node", "kind"]).reset_index(drop=True)
         if graph.name_column is not None:
             table["name"] = display_names(graph, positions)
-        table["role"] = self.roles
+        table["role"] = list(self.scope.roles) or roles_in(handover.graph, self.rows, positions)
         if self.priced and self.flows:
             for way, place in (("received", 1), ("sent", 0)):
                 for currency, own in self.ledger.groupby("currency"):
@@ -130,7 +139,10 @@ class Evidence:
         decisions[["verdict", "note"]] = decisions[["verdict", "note"]].fillna("")
         if "time" in decisions:
             decisions["time (UTC)"] = decisions["time"].dt.tz_localize(None).dt.floor("s")
-        return table.join(decisions.filter(["verdict", "note", "author", "time (UTC)"]))
+        table = table.join(decisions.filter(["verdict", "note", "author", "time (UTC)"]))
+        entry = pd.Index(parties_of(graph, np.arange(len(self.rows)))).get_indexer(positions)
+        stage = table["role"].map(STAGES).fillna(len(STAGES))
+        return table.iloc[np.lexsort((entry, entry < 0, stage))].reset_index(drop=True)
 
     @cached_property
     def caveats(self) -> list[str]:

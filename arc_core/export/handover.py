@@ -16,11 +16,12 @@ from arc_core.cases.basis import Basis
 from arc_core.cases.finding import Finding
 from arc_core.cases.findings import findings_of
 from arc_core.cases.flags import cut_in_words, flagged_rows_at
+from arc_core.cases.narrative import narrative_of
 from arc_core.export.cells import own_cells
 from arc_core.export.record import Record, record_of, row_marks
 from arc_core.export.scope import Scope
 from arc_core.export.withholding import WITHHELD, Withholding
-from arc_core.graph import NOBODY, Graph, Role
+from arc_core.graph import NOBODY, Graph
 from arc_core.graph.cells import beside, free_names
 from arc_core.investigate.groups import connected_groups, group_numbers
 from arc_core.investigate.names import display_names
@@ -54,6 +55,7 @@ class Handover:
     row_cut: Cut = field(default_factory=Cut)
     row_verdicts: pd.DataFrame | None = None  # as `verdicts`, by row id
     alerts: Alerts | None = None
+    narrative: str = ""  # the analyst's, on the whole case; by default one is drafted
 
     @classmethod
     def of(cls, snapshot: Snapshot, scope: Scope | None = None) -> Handover:
@@ -70,11 +72,11 @@ class Handover:
         given = snapshot.verdicts.nodes, settings.name, cut, data.checksums, choices, basis.kind, scope
         findings = list(findings_of(snapshot).values())
         rows = settings.row_cut, snapshot.verdicts.rows
-        return cls(basis.result, snapshot.flagged, *given, findings, *rows, snapshot.alerts)
+        return cls(basis.result, snapshot.flagged, *given, findings, *rows, snapshot.alerts, narrative_of(snapshot))
 
     def each_finding(self) -> list[Handover]:
         """The findings as parts of the whole case, so that they withhold nothing. A scope has none."""
-        findings = [] if self.scope else self.findings
+        findings = [] if self.scope else [each for each in self.findings if each.members]
         return [self.part(Scope.finding(self.graph, finding)) for finding in findings]
 
     def part(self, scope: Scope) -> Handover:
@@ -191,10 +193,16 @@ class Handover:
         if self.alerts:
             table = self.alerts.onto(table) if self.scope is None else table  # they tell of other findings
             table = table.join(self.alerts.watchlists.columns(positions))
-        cells = own_cells(self.graph.nodes, positions, as_written)
-        for name in cells.columns.intersection(self.graph.nodes.columns(Role.TEXT)):
-            cells[name] = self.withheld.redacted(cells[name])
+        cells = self.node_cells(positions, as_written)
         return beside(table, cells, ["node", *table.columns.intersection(["name"])])
+
+    def node_cells(self, positions: np.ndarray, as_written: bool) -> pd.DataFrame:
+        """The node table's own cells at these `positions`, without what is withheld."""
+        cells, graph = own_cells(self.graph.nodes, positions, as_written), self.graph
+        for name in cells.columns if self.withheld else ():
+            if name != graph.name_column and (cells[name] != graph.bare_ids[positions]).any():
+                cells[name] = self.withheld.redacted(cells[name])
+        return cells
 
     def edges(self, rows: np.ndarray | None = None, *, as_written: bool = False) -> pd.DataFrame:
         """Each row's parties and id, then its cells. One with a withheld party keeps only sums and times.
@@ -226,15 +234,12 @@ class Handover:
         result, scope = self.result, self.scope
         sources = [("Input", f"{name}, SHA-256 {checksum}") for name, checksum in self.checksums]
         choices = list(self.choices)
-        if (
-            not self.is_scheme
-        ):  # no cut decides what a scheme holds, and a cut tells how many others there are
+        # No cut decides what a scheme holds, and a cut would tell how many others there are.
+        if not self.is_scheme:
             choices.append(("Cut", self.cut))
-            if with_rows:
-                automatic = f"automatic: score above {result.rows.scored.cut:g}"
-                choices.append(
-                    ("Cut among the rows", str(self.row_cut) if self.row_cut.keywords else automatic)
-                )
+        if with_rows and not self.is_scheme:
+            automatic = f"automatic: score above {result.rows.scored.cut:g}"
+            choices.append(("Cut among the rows", str(self.row_cut) if self.row_cut.keywords else automatic))
         if scope is None:
             choices += [("Scope", "All flags"), ("Flagged", f"{len(self.flagged):,}")]
         else:

@@ -11,7 +11,6 @@ from arc_core.cases import Snapshot
 from arc_core.cases.finding import Finding
 from arc_core.explain.episodes import Episode
 from arc_core.explain.phrases import Phrases, counted, listed
-from arc_core.explain.rings import ring_sentence
 from arc_core.export.evidence import Evidence
 from arc_core.export.handover import Handover
 from arc_core.export.scope import Scope
@@ -22,7 +21,7 @@ from arc_core.investigate.roles import is_identifier
 
 MOST_HOPS = 40  # beyond these, a node's one-way partners are told together
 MOST_LINES = 200
-MOST_BALANCES = 12
+MOST_NAMED = 12
 VERDICTS = {"anomalous": "as anomalous", "normal": "as normal", "dismissed": "as dismissed"}
 
 
@@ -33,8 +32,13 @@ def draft_narrative(snapshot: Snapshot, finding: Finding) -> str:
 
 def narrative(evidence: Evidence) -> tuple[str, bool]:
     """The analyst's narrative or else the draft, and whether it is the analyst's."""
-    written, drafted = evidence.scope.narrative.strip(), draft(evidence)
-    return written or drafted, written.split() not in ([], drafted.split())
+    return edited(evidence.scope.narrative, draft(evidence))
+
+
+def edited(written: str, drafted: str) -> tuple[str, bool]:
+    """The text to show, and whether it is other than the draft."""
+    changed = written.split() not in ([], drafted.split())
+    return written.strip().replace("\r\n", "\n") if changed else drafted, changed
 
 
 def draft(evidence: Evidence) -> str:
@@ -66,6 +70,12 @@ class _Naming(Phrases):
         name = display_names(self.graph, np.array([position]))[0] if first else ""
         return f"{super().node(position)} ({name})" if name else super().node(position)
 
+    def nodes(self, positions: np.ndarray) -> str:
+        distinct = pd.unique(positions)
+        named = distinct if len(distinct) <= MOST_NAMED else distinct[: MOST_NAMED - 1]
+        rest = len(distinct) - len(named)
+        return listed([*map(self.node, named), *[f"{rest:,} more"] * bool(rest)])
+
     def rows(self, events: np.ndarray) -> str:
         """A row without an amount is counted, and is no payment of 0."""
         unpriced = self.timeline.priced and self._evidence.ledger["amount"].iloc[events].isna().to_numpy()
@@ -80,22 +90,29 @@ def _overview(evidence: Evidence, say: _Naming) -> str:
     sources, targets = timeline.sources, timeline.targets
     parties = np.setdiff1d(np.concatenate([timeline.parties[party] for party in evidence.actors]), NOBODY)
     count = f"{len(parties):,} {'party' if len(parties) == 1 else 'parties'}"
+    extent = f"{count} and {counted(len(events), say.noun)}"
     total = f", {say.total(events)} in all" if timeline.priced and len(events) > 1 else ""
-    text = f"This concerns {count} and {counted(len(events), say.noun)}{say.period(events)}{total}."
     through = Episode(timeline, events[sources != targets]).intermediaries
     if not len(through) or not evidence.graph.directed:
-        return text
+        return f"This concerns {extent}{say.period(events)}{total}."
     entering, leaving = (events[~np.isin(ends, through)] for ends in (sources, targets))
+    through = pd.unique(sources[np.isin(sources, through)])
     if not timeline.priced:
-        start = f" from {say.nodes(sources[entering])}" if len(entering) else ""
-        start += f" through {say.nodes(through)}"
-        return f"{text} They lead{start}" + (f" to {say.nodes(targets[leaving])}." if len(leaving) else ".")
-    clauses = [f"{say.total(entering)} came from {say.nodes(sources[entering])}"] if len(entering) else []
-    senders = pd.unique(sources[np.isin(sources, through)])
-    clauses.append(f"money {'passed through' if len(entering) else 'went round'} {say.nodes(senders)}")
-    clauses += [f"{say.total(leaving)} went to {say.nodes(targets[leaving])}"] if len(leaving) else []
-    course = "; ".join(clauses)
-    return f"{text} That sum counts money again at each hop. {course[0].upper()}{course[1:]}."
+        course = f" from {say.nodes(sources[entering])}" if len(entering) else ""
+        course += f" through {say.nodes(through)}"
+        course += f" to {say.nodes(targets[leaving])}" if len(leaving) else ""
+        return f"This concerns {extent}{say.period(events)}. They lead{course}."
+    moved = f"{'passed through' if len(entering) else 'went round'} {counted(len(through), 'account')}"
+    text = f"Money {moved}{say.period(events)}: {say.nodes(through)}."
+    text += (
+        f" It came from {say.nodes(sources[entering])}, who sent {say.total(entering)}."
+        if len(entering)
+        else ""
+    )
+    text += (
+        f" At the end, {say.total(leaving)} went to {say.nodes(targets[leaving])}." if len(leaving) else ""
+    )
+    return f"{text} This concerns {extent}{total}, which counts money again at each hop."
 
 
 def _steps(evidence: Evidence, say: _Naming) -> str:
@@ -141,7 +158,7 @@ def _balances(evidence: Evidence, say: _Naming) -> Iterator[str]:
     timeline = evidence.timeline
     moving = np.flatnonzero(timeline.sources != timeline.targets)
     through = Episode(timeline, moving).intermediaries
-    if not timeline.priced or not evidence.graph.directed or len(through) > MOST_BALANCES:
+    if not timeline.priced or not evidence.graph.directed or len(through) > MOST_NAMED:
         return
     for node in through:
         received, sent = (np.flatnonzero(ends == node) for ends in (timeline.targets, timeline.sources))
@@ -153,33 +170,25 @@ def _balances(evidence: Evidence, say: _Naming) -> Iterator[str]:
 
 def _ring(evidence: Evidence, say: _Naming) -> list[str]:
     shared, events = evidence.shared, np.arange(len(evidence.rows))
-    accounts = np.setdiff1d(evidence.graph.sources, NOBODY)
+    accounts = counted(len(np.setdiff1d(evidence.graph.sources, NOBODY)), "account")
+    opening = f"This concerns {accounts}, in {say.rows(events)}{say.period(events)}."
     if shared.empty:
-        return [
-            f"This concerns {say.nodes(accounts)}, in {say.rows(events)}{say.period(events)}. "
-            "No identifier is shared among these rows."
-        ]
-    whole = evidence.whole_timeline
-    opening = ring_sentence(Episode(whole, np.sort(whole.events[evidence.rows])))
+        return [f"{opening} No identifier is shared among these rows."]
     lines = [
-        f"{number}. The {kind} {identifier} is shared by {count:,} accounts: {_some(holders)}."
-        for number, (kind, identifier, count, holders) in enumerate(shared[:MOST_HOPS].to_numpy(), 1)
+        f"{number}. The {kind} {identifier}{f', in {spellings:,} spellings,' * (spellings > 1)} is shared by "
+        f"{count:,} accounts: {say.nodes(holders)}."
+        for number, (kind, identifier, spellings, count, holders) in enumerate(
+            shared[:MOST_HOPS].to_numpy(), 1
+        )
     ]
     if len(shared) > MOST_HOPS:
         lines.append(f"The tables hold the other {len(shared) - MOST_HOPS:,} identifiers.")
-    if evidence.withholds:  # the opening counts every party of the rows
-        opening = (
-            f"This concerns {counted(len(accounts), 'account')}, in {say.rows(events)}{say.period(events)}."
-        )
     return [opening, "\n".join(["What they share:", *lines])]
 
 
-def _some(names: list[str], most: int = 20) -> str:
-    return listed(names if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1:,} more"])
-
-
 def _assessment(evidence: Evidence, say: _Naming) -> str:
-    positions, verdicts = evidence.handover.positions, evidence.subjects["verdict"].to_numpy()
+    subjects = evidence.subjects
+    positions, verdicts = evidence.graph.ids.get_indexer(subjects["node"]), subjects["verdict"].to_numpy()
     victims = {"victim": "as a victim" if (verdicts == "victim").sum() == 1 else "as victims"}
     clauses = [
         f"{say.nodes(positions[verdicts == verdict])} {words}"

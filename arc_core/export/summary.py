@@ -9,6 +9,7 @@ import numpy as np
 from arc_core.cases.log import current_author
 from arc_core.explain.phrases import Phrases, counted, listed
 from arc_core.export.handover import Handover
+from arc_core.export.narrative import edited
 from arc_core.export.record import Record
 from arc_core.export.rows import patterns_taken, rows_taken
 
@@ -24,7 +25,12 @@ def heading_lines(handover: Handover) -> Record:
     ]
 
 
-def case_narrative(handover: Handover) -> str:
+def case_narrative(handover: Handover) -> tuple[str, bool]:
+    """The analyst's narrative or else the draft, and whether it is the analyst's."""
+    return edited(handover.narrative * (handover.scope is None), case_draft(handover))
+
+
+def case_draft(handover: Handover) -> str:
     """Of a whole case, or of a set of its flags: what was examined, found and decided."""
     graph, result, scope = handover.graph, handover.result, handover.scope
     taken, rows, patterns = graph.ids[handover.positions], rows_taken(handover), patterns_taken(handover)
@@ -41,13 +47,13 @@ def case_narrative(handover: Handover) -> str:
     counts = (
         (verdicts[verdicts.index.isin(taken)] if scope else verdicts).value_counts().drop("", errors="ignore")
     )
-    given = listed([f"{count:,} {verdict}" for verdict, count in counts.items()])
+    given = listed([f"{counted(count, 'node')} as {verdict}" for verdict, count in counts.items()])
     waiting = len(taken.difference(verdicts.index[verdicts != ""]))
-    decided = f"The analyst's verdicts on nodes: {given}." if given else "No node has a verdict yet."
+    decided = f"The analyst has marked {given}." if given else "No node has a verdict yet."
     if given and waiting:
         decided += f" {counted(waiting, 'flagged node')} {'has' if waiting == 1 else 'have'} none yet."
     if handover.findings and not scope:
-        decided += f" The analyst has made {counted(len(handover.findings), 'finding')}."
+        decided += f" The case holds {counted(len(handover.findings), 'finding')}."
     return f"{text}\n\n{decided}"
 
 

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from arc_core.detectors.row_result import WEAKEST_PATTERN
+from arc_core.explain.episodes import Episode
 from arc_core.explain.patterns import GROUP_KINDS, KINDS
-from arc_core.explain.phrases import Phrases, number
+from arc_core.explain.phrases import Phrases, listed, number
+from arc_core.explain.rings import habits_of
 from arc_core.export.evidence import Evidence
 from arc_core.graph import NOBODY
 from arc_core.patterns.structuring import ROUND_SUMS, round_sum_above
@@ -24,11 +26,13 @@ JUST_UNDER = 0.8  # of a round sum
 
 def why_unusual(evidence: Evidence) -> Iterator[str]:
     """Sentences, each only where the file bears it out. Failing all, the reasons of the flagged subjects."""
-    told = []
+    told: list[str] = []
     if len(evidence.rows):
         told += _patterns(evidence)
         if evidence.flows:
             told += [*_strangers(evidence), *_large_amounts(evidence)]
+        elif len(evidence.shared):
+            told += _sharing(evidence)
     yield from told or _reasons(evidence)
 
 
@@ -93,20 +97,30 @@ def _large_amounts(evidence: Evidence) -> Iterator[str]:
         )
         if len(usual) >= FEWEST_USUAL and (as_large := int((usual >= least).sum())) <= SELDOM * len(usual):
             few = f"only {as_large:,}" if as_large else "none"
-            smallest = f"{say.node(position)} has no payment here under {say.money(least, first)}"
             found.append(
-                f"{smallest}; {few} of its {len(usual):,} others{alike} reach{'es' * (as_large < 2)} that."
+                f"Every payment of {say.node(position)} here is {say.money(least, first)} or more, and {few} "
+                f"of its {len(usual):,} others{alike} {'is' if as_large < 2 else 'are'}."
             )
         if len(found) == COMPARED:
             break
     yield from found
 
 
+def _sharing(evidence: Evidence) -> Iterator[str]:
+    """How seldom the most widely shared kind of identifier is shared at all, and what else is alike."""
+    graph, whole, kind = evidence.handover.graph, evidence.whole_timeline, evidence.shared["kind"][0]
+    holders = graph.degrees[np.asarray(graph.kinds == kind)]
+    if (alone := int((holders == 1).sum())) > len(holders) / 2:
+        yield f"Of the {len(holders):,} values of {kind} in the data, {alone:,} belong to one account only."
+    if habits := dict(habits_of(Episode(whole, whole.events[evidence.rows]))):
+        yield f"Unlike most others here, {listed(list(habits.values()))}."
+
+
 def _under_a_round_sum(evidence: Evidence) -> Iterator[str]:
     own = evidence.timeline
     if not evidence.priced or np.ptp(own.currencies):
         return
-    limit = ROUND_SUMS[min(round_sum_above(np.median(own.amounts)), len(ROUND_SUMS) - 1)]
+    limit = ROUND_SUMS[round_sum_above(np.median(own.amounts))]
     floor, say = round(JUST_UNDER * limit, 8), Phrases(own)
     if (under := int(((own.amounts >= floor) & (own.amounts < limit)).sum())) >= FEWEST_USUAL:
         yield f"{under:,} of the amounts are at least {number(floor)} and under {say.money(limit, 0)}."

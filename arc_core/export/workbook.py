@@ -23,7 +23,7 @@ def write_evidence(handover: Handover, stream: IO[bytes]) -> None:
         sheets = _sheets_of(evidence)
     else:
         findings = [Evidence(each) for each in handover.each_finding()]
-        lines = [*heading_lines(handover), *_told(case_narrative(handover), False)]
+        lines = [*heading_lines(handover), *_told(*case_narrative(handover))]
         for evidence in findings:
             lines += [("Finding", evidence.scope.title), *evidence.facts, *_told(*narrative(evidence))]
         sheets = _stacked(findings) | pattern_sheets(handover)
@@ -33,7 +33,7 @@ def write_evidence(handover: Handover, stream: IO[bytes]) -> None:
 
 
 def _sheets_of(evidence: Evidence) -> dict[str, pd.DataFrame]:
-    shared = evidence.shared.assign(holders=evidence.shared["holders"].map(", ".join))
+    shared = evidence.shared_in_words
     optional = {"Totals": evidence.totals, "Hops": evidence.hops, "Shared identifiers": shared}
     return {
         "Subjects": evidence.subjects,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -32,6 +32,8 @@ class _Bench:
     normal: list[str]
     anomalous: list[str]
     kind: str | None
+    peers: str | None
+    row_marks: dict[str, list[str]] = field(default_factory=dict)
 
 
 def assess_snapshot(snapshot: Snapshot) -> Assessment:
@@ -57,7 +59,8 @@ def compare_detectors(
             assessed[title] = assess_snapshot(snapshot)
             continue
         report = _part(progress, title, done, len(DETECTORS) + 1)
-        result = _detector(snapshot, bench, method, report).score(bench.normal, bench.anomalous, report)
+        detector = _detector(snapshot, bench, method, report)
+        result = detector.score(bench.normal, bench.anomalous, report, **bench.row_marks)
         assessed[title] = assess(result.scores, result.flagged(**rule, kind=bench.kind)["node"], bench.labels)
     return assessed
 
@@ -83,7 +86,9 @@ def compare_fifths(snapshot: Snapshot, progress: Progress = silent) -> pd.DataFr
 def _bench(snapshot: Snapshot, planted: bool, progress: Progress) -> _Bench:
     profile, verdicts = snapshot.result.profile, snapshot.verdicts
     if not planted:
-        return _Bench(profile, _open_labels(snapshot), verdicts.normal, verdicts.anomalous, snapshot.kind)
+        rows = {"normal_rows": verdicts.normal_rows, "anomalous_rows": verdicts.anomalous_rows}
+        marks = verdicts.normal, verdicts.anomalous
+        return _Bench(profile, _open_labels(snapshot), *marks, snapshot.kind, snapshot.basis.peers, rows)
     progress(Step("Planting anomalies in a copy of the graph", 0))
     try:
         graph, labels = inject(snapshot.graph, among=snapshot.kind)
@@ -94,12 +99,13 @@ def _bench(snapshot: Snapshot, planted: bool, progress: Progress) -> _Bench:
     profile = make_detector("arc", device=str(profile.device)).fit(graph, progress).profile
     # Anomalous marks would send the detectors after the real anomalies, which count as normal here.
     normal = [node for node in verdicts.normal if not labels.get(node, False)]
-    return _Bench(profile, _unmarked(snapshot, labels), normal, [], snapshot.kind)
+    return _Bench(profile, _unmarked(snapshot, labels), normal, [], snapshot.kind, snapshot.basis.peers)
 
 
 def _detector(snapshot: Snapshot, bench: _Bench, method: str, progress: Progress) -> Detector:
     arguments = snapshot.settings.lp_gad if method == LP_GAD else {}
-    return make_detector(method, device=str(bench.profile.device), **arguments).adopt(bench.profile, progress)
+    detector = make_detector(method, device=str(bench.profile.device), peers=bench.peers, **arguments)
+    return detector.adopt(bench.profile, progress)
 
 
 def _open_labels(snapshot: Snapshot) -> pd.Series:

@@ -22,6 +22,7 @@ from arc_core.io.infer.sample import SAMPLE_ROWS, Sample
 from arc_core.io.read import read_graph
 from arc_core.io.sources import open_source
 from arc_core.io.sources.files import as_utf8, open_file
+from arc_core.io.sources.table import RawTable
 from arc_core.io.words.names import is_row_number, says
 from arc_core.io.words.vocabulary import INNOCENT
 
@@ -33,14 +34,14 @@ def labels_from(graph: Graph, column: str, end: str | None = None) -> pd.Series:
     that node anomalous.
     """
     if column in graph.nodes.roles and (end is None or column not in graph.rows.roles):
-        return _labelled(_truth(graph.nodes.frame[column], f"Column {column!r}"), graph.ids)
+        return _labelled(truth_of(graph.nodes.frame[column], f"Column {column!r}"), graph.ids)
     if column not in graph.rows.roles:
         known = [*graph.nodes.roles, *graph.rows.roles]
         raise InputError(f"The graph has no column {column!r}. Choose from: {listed(known, 30) or 'none'}.")
     ends = {"source": [graph.sources], "target": [graph.targets], "both": [graph.sources, graph.targets]}
     if end not in ends:
         raise InputError(f"Column {column!r} labels edges. Say which end it applies to: {', '.join(ends)}.")
-    rows, nodes = _truth(graph.rows.frame[column], f"Column {column!r}"), np.full(graph.num_nodes, np.nan)
+    rows, nodes = truth_of(graph.rows.frame[column], f"Column {column!r}"), np.full(graph.num_nodes, np.nan)
     for value in (0, 1):
         for positions in ends[end]:
             nodes[positions[(rows == value) & (positions != NOBODY)]] = value
@@ -51,7 +52,7 @@ def _labelled(truth: np.ndarray, ids: pd.Index) -> pd.Series:
     return pd.Series(truth, ids.rename("node"), name="label").dropna().astype(bool)
 
 
-def _truth(column: pd.Series, place: str) -> np.ndarray:
+def truth_of(column: pd.Series, place: str) -> np.ndarray:
     """1 for anomalous, 0 for normal, NaN for unlabelled."""
     if column.dtype.kind == "M":  # the day on which a fraud was found
         return column.notna().to_numpy(float)
@@ -90,16 +91,18 @@ def read_ids(source: Any) -> list[str]:
     return list(dict.fromkeys(filter(None, unquoted)))
 
 
-def read_labels(source: Any, graph: Graph) -> pd.Series:
-    """The labels of a table of node and label, in its order. Nodes that the graph lacks are passed over."""
+def label_table(source: Any) -> RawTable:
     raw = node_table(
         sheets_of(open_source(source, "nodes"), "nodes", ReadOptions(), {}), [], None, required=True
     )
     assert raw is not None
-    sample, some = Sample([raw]), slice(None, None, 1 + graph.num_nodes // SAMPLE_ROWS)
-    key = str(find_id_column(sample, {*graph.ids[some], *graph.bare_ids[some]}).answer)
+    return raw
+
+
+def label_cells(raw: RawTable, key: str) -> tuple[pd.Series, pd.Series]:
+    """The ids in the column `key` of a table of labels, and the labels beside them, as text."""
     others = [name for name in raw.names if name != key and not is_row_number(name)]
-    columns, _ = find_columns(sample, [key], {}, {}, "labels", of_nodes=False)
+    columns, _ = find_columns(Sample([raw]), [key], {}, {}, "labels", of_nodes=False)
     candidates = [name for name in others if columns[name].role == Role.LABEL] or others
     if len(candidates) != 1 and "label" not in candidates:
         raise InputError(
@@ -107,10 +110,18 @@ def read_labels(source: Any, graph: Graph) -> pd.Series:
         )
     column = "label" if "label" in candidates else candidates[0]
     ids, cells = (as_text(raw.cells[name]).to_pandas().rename(name) for name in (key, column))
+    return ids, cells
+
+
+def read_labels(source: Any, graph: Graph) -> pd.Series:
+    """The labels of a table of node and label, in its order. Nodes that the graph lacks are passed over."""
+    raw, some = label_table(source), slice(None, None, 1 + graph.num_nodes // SAMPLE_ROWS)
+    key = str(find_id_column(Sample([raw]), {*graph.ids[some], *graph.bare_ids[some]}).answer)
+    ids, cells = label_cells(raw, key)
     kinds = [] if graph.kinds is None else list(graph.kinds.categories)
     if graph.prefixed and not ids.isin(graph.ids).any():
         ids = f"{kind_by_name(key, kinds) or kinds[0]}:" + ids
-    nodes, truth = graph.find(ids), _truth(cells, f"{raw.name}, column {column!r}")
+    nodes, truth = graph.find(ids), truth_of(cells, f"{raw.name}, column {cells.name!r}")
     labels = _labelled(truth[nodes != NOBODY], graph.ids[nodes[nodes != NOBODY]])
     if len(labels) < max(1, 0.1 * min((~np.isnan(truth)).sum(), graph.num_nodes)):
         raise InputError(

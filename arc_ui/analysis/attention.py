@@ -17,7 +17,7 @@ from arc_core.inspection.queries import (
     examples_title,
     with_selected,
 )
-from arc_ui.analysis.frame import chart, heading, names_in, node_table
+from arc_ui.analysis.frame import chart, heading, id_width, names_in, node_table
 from arc_ui.analysis.memory import remembered
 from arc_ui.controls import switch
 from arc_ui.figures.attention import attention_heatmap, drift_figure, views_heatmap
@@ -62,6 +62,11 @@ def view_picker(snapshot: Snapshot) -> str:
             )
             if view in VIEWS:
                 st.caption(f"This view looks at {VIEWS[view]}.")
+    if "episodes" in snapshot.result.evidence:
+        st.caption(
+            "Scores here also rest on a node's rows over time: its part in a scheme, or a row unlike its own "
+            "history. That needs no examples, so a high-ranking node may drift little in these figures."
+        )
     return view
 
 
@@ -120,8 +125,8 @@ def normal_examples(snapshot: Snapshot, view: str) -> None:
         snapshot,
         table[["node", "kind", "share", "repeats"]],
         "examples",
-        "Example",
-        {
+        column_config={
+            "node": st.column_config.TextColumn("Example", width=id_width(table["node"].tolist(), "Example")),
             "kind": st.column_config.NumberColumn("Kind", format="Kind %d", alignment="left"),
             "share": share,
             "repeats": "Redundant beside",

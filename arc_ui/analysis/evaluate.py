@@ -10,17 +10,20 @@ from arc_core.cases.settings import LP_GAD
 from arc_core.detectors import DETECTORS
 from arc_core.inspection.accuracy import Assessment
 from arc_core.inspection.comparison import assess_snapshot, compare_context_sizes, compare_detectors
+from arc_core.inspection.rows import assess_rows
 from arc_ui.analysis.frame import chart, heading
 from arc_ui.analysis.memory import remembered
 from arc_ui.analysis.studies import Study
+from arc_ui.controls import switch
+from arc_ui.cut import cut_picker
 from arc_ui.figures.accuracy import context_size_figure, precision_recall_figure, roc_figure
 from arc_ui.text import counted, literal
 
 Comparison = Study[dict[str, Assessment]]
 
-LABELS, PLANTED = "Your labels", "Planted anomalies"
+LABELS, ROW_LABELS, PLANTED = "Your labels", "Your labels on rows", "Planted anomalies"
 MEANINGS = {
-    "AUROC": "How often an anomaly ranks above a normal node. Chance is 50%.",
+    "AUROC": "How often an anomaly ranks above a normal one. Chance is 50%.",
     "AUPRC": "Precision, averaged over all cuts. Chance is the share of anomalies.",
     "Precision at the cut": "The share of the flags that are anomalies.",
     "Recall at the cut": "The share of the anomalies that are flagged.",
@@ -29,38 +32,34 @@ MEANINGS = {
 _assessed = remembered(assess_snapshot)
 
 
-def truth_picker(snapshot: Snapshot) -> bool:
-    """Whether to measure on planted anomalies."""
-    planted = (
-        snapshot.labels is None
-        or st.segmented_control(
-            "Measure against",
-            [LABELS, PLANTED],
-            default=LABELS,
-            required=True,
-            label_visibility="collapsed",
-            key="truth",
-            persist_state="session",
-        )
-        == PLANTED
+def truth_picker(snapshot: Snapshot) -> str:
+    """What to measure against: LABELS, ROW_LABELS or PLANTED."""
+    offered = (
+        [LABELS] * (snapshot.labels is not None) + [ROW_LABELS] * bool(_row_sources(snapshot)) + [PLANTED]
     )
-    if planted:
+    chosen = st.session_state.get("truth")
+    truth = chosen if chosen in offered else offered[0]
+    if len(offered) > 1:
+        keep = partial(st.session_state.__setitem__, "truth")
+        switch("Measure against", offered, "truth_picker", truth, keep, label_visibility="collapsed")
+    if truth == PLANTED:
         among = "" if snapshot.kind is None else f", among the {literal(snapshot.kind)} nodes"
         st.info(
-            f"{'This case has no labels, so these' if snapshot.labels is None else 'These'} figures are for "
+            f"{'This case has no labels, so these' if len(offered) == 1 else 'These'} figures are for "
             "**planted anomalies**: cliques, fans, rewired links and odd values, put into a copy of your "
             f"graph{among}. They do not tell how many of your own flags are right, and any real anomaly "
             "counts as a false alarm.",
             icon=":material/science:",
         )
-    return planted
+    return truth
 
 
 def labels_basis(snapshot: Snapshot) -> object:
     """What decides which labels count."""
     settings, verdicts = snapshot.settings, snapshot.verdicts
     marks = verdicts.normal, verdicts.anomalous, verdicts.dismissed, verdicts.victims
-    return settings.label_column, settings.label_end, marks
+    rows = verdicts.normal_rows, verdicts.anomalous_rows
+    return settings.label_column, settings.label_end, settings.peers, marks, rows
 
 
 def comparison(snapshot: Snapshot, planted: bool) -> Comparison:
@@ -69,7 +68,29 @@ def comparison(snapshot: Snapshot, planted: bool) -> Comparison:
 
 
 def headline(snapshot: Snapshot) -> None:
-    found, flagged = _assessed(snapshot), len(snapshot.flagged)
+    _headline(_assessed(snapshot), len(snapshot.flagged), "nodes")
+
+
+def row_accuracy(snapshot: Snapshot) -> None:
+    sources = _row_sources(snapshot)
+    with st.container(horizontal=True, vertical_alignment="bottom", border=True):
+        cut_picker(snapshot, rows=True)
+        source = st.selectbox("Labels from", sources, width=240) if len(sources) > 1 else sources[0]
+    found = _assessed_rows(snapshot, source)
+    _headline(found, len(snapshot.flagged_rows), "rows")
+    _curves({snapshot.result.detector: found}, ", among the rows", "rows")
+
+
+def _row_sources(snapshot: Snapshot) -> list[str]:
+    return list(snapshot.dataset.row_label_sources(snapshot.settings))
+
+
+@remembered
+def _assessed_rows(snapshot: Snapshot, source: str) -> Assessment:
+    return assess_rows(snapshot, snapshot.dataset.row_label_sources(snapshot.settings)[source]())
+
+
+def _headline(found: Assessment, flagged: int, measured: str) -> None:
     for column, (name, value) in zip(st.columns(len(MEANINGS)), _rates(found).items(), strict=True):
         column.metric(name, "–" if value is None else f"{value:.1f}%", help=MEANINGS[name], border=True)
     others = flagged - found.flagged
@@ -77,7 +98,7 @@ def headline(snapshot: Snapshot) -> None:
         f"The flags hold {found.hits:,} of the {found.anomalies:,} labelled anomalies and "
         f"{counted(found.flagged - found.hits, 'false alarm')}"
         f"{f', besides {others:,} marked or unlabelled' if others else ''}. "
-        f"Measured on {found.nodes:,} labelled nodes; those with a verdict are left out."
+        f"Measured on {found.nodes:,} labelled {measured}; those with a verdict are left out."
     )
 
 
@@ -108,9 +129,11 @@ def detectors_side_by_side(snapshot: Snapshot, study: Comparison, planted: bool)
 
 def curves(snapshot: Snapshot, study: Comparison, planted: bool) -> None:
     assessed = study.outcome if planted or study.current else {snapshot.result.detector: _assessed(snapshot)}
-    if assessed is None:
-        return
-    suffix = ", planted" if planted else ""
+    if assessed is not None:
+        _curves(assessed, ", planted" if planted else "", "nodes")
+
+
+def _curves(assessed: dict[str, Assessment], suffix: str, measured: str) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         heading(
@@ -122,7 +145,7 @@ def curves(snapshot: Snapshot, study: Comparison, planted: bool) -> None:
     with right:
         heading(
             f"How many flags are right{suffix}",
-            "Moving right flags more nodes; the longer the line stays high, the better.",
+            f"Moving right flags more {measured}; the longer the line stays high, the better.",
             "The precision-recall curve. The dot is your cut and the dotted line is chance.",
         )
         chart(precision_recall_figure(assessed), "precision_recall")

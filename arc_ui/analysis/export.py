@@ -1,19 +1,30 @@
 """Panels of the Export page."""
 
+from itertools import islice
+
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from arc_core.cases import Cut, Snapshot
+from arc_core.cases.narrative import narrate
 from arc_core.export import Handover
+from arc_core.export.rows import patterns_taken, row_reasons, rows_taken
+from arc_core.export.summary import case_draft
 from arc_core.investigate.names import display_names
+from arc_core.investigate.tally import Tally
 from arc_ui.analysis.frame import heading, node_table
+from arc_ui.analysis.listing import looks
 from arc_ui.analysis.memory import remembered
+from arc_ui.controls import bound
+from arc_ui.cut import cut_picker
 from arc_ui.downloads.takes import scope_of
 from arc_ui.session import guarded
 from arc_ui.text import counted, literal
 
 LISTED = 1_000
-ROWS_IN_SIGHT = 16
+ROWS_LISTED = 100  # each row's reasons take a millisecond
+NODES, ROWS, PATTERNS = "Nodes", "Rows", "Patterns"
 
 
 def not_yet(snapshot: Snapshot) -> None:
@@ -29,29 +40,87 @@ def handover_of(snapshot: Snapshot, take: str) -> Handover:
     return Handover.of(snapshot, scope_of(snapshot, take))
 
 
-def flagged_nodes(snapshot: Snapshot, handover: Handover) -> None:
-    count, scope = len(handover.positions), handover.scope
-    heading(
-        f"{literal(scope.title)}: {count:,} of the {counted(len(snapshot.flagged), 'flag')}"
-        if scope
-        else _share_flagged(snapshot),
-        _remarks(snapshot, handover),
+def chosen_list(snapshot: Snapshot, handover: Handover) -> None:
+    lists = {NODES: _flagged_nodes, ROWS: _flagged_rows, PATTERNS: _patterns}
+    chosen = st.segmented_control(
+        "List",
+        list(lists),
+        default=NODES,
+        required=True,
+        label_visibility="collapsed",
+        key="export_list",
+        persist_state="session",
     )
+    if chosen != PATTERNS and not handover.is_scheme:
+        with st.container(border=True):
+            cut_picker(snapshot, rows=chosen == ROWS)
+    lists[chosen](snapshot, handover)
+
+
+def case_narrative(snapshot: Snapshot, handover: Handover) -> None:
+    if handover.scope:
+        return
+    draft = case_draft(handover)
+
+    def save(text: str) -> None:
+        narrate(snapshot.case, "" if text.split() == draft.split() else text.strip())
+
+    with st.expander("Summary at the head of the report"), st.container(key="case_narrative"):
+        shown = bound("summary", handover.narrative or draft, save)
+        st.text_area("Summary", height="content", label_visibility="collapsed", **shown)
+        st.caption("Your own words stay as you leave them. Empty the field to have it drafted again.")
+
+
+def _flagged_nodes(snapshot: Snapshot, handover: Handover) -> None:
+    count, scope = len(handover.positions), handover.scope
+    if scope is None:
+        title = _share_flagged(snapshot)
+    elif handover.is_scheme:
+        title = f"{literal(scope.title)}: {counted(count, 'node')}"
+    else:
+        title = f"{literal(scope.title)}: {count:,} of the {counted(len(snapshot.flagged), 'flag')}"
+    heading(title, _remarks(snapshot, handover))
     if count:
-        height = "content" if count <= ROWS_IN_SIGHT else 580
-        columns = st.column_config
-        names = {name: name.capitalize() for name in ("name", "kind", "verdict", "note")} | {
-            "rank": columns.NumberColumn("Rank", width=55),
-            "score": columns.NumberColumn("Score", format="%.2f", width=60),
-            "reasons": columns.TextColumn("Main reason", help="The downloads give further reasons."),
-        }
-        node_table(snapshot, _listed(handover), "flagged", "Node", names, height=height)
+        table = _listed(handover)
+        node_table(snapshot, table, "flagged", **looks(table))
     elif scope:
         st.info("This holds no node at present. Choose something else under Take.")
     else:
         st.info("No node is flagged at this cut. You can still take those that rank highest.")
         few = Cut(top=min(10, -(-len(snapshot.order) // 10)))
         st.button(f"Flag the {few}", on_click=guarded(snapshot.case.update), kwargs={"cut": few})
+
+
+def _flagged_rows(snapshot: Snapshot, handover: Handover) -> None:
+    count, scope = len(rows_taken(handover)), handover.scope
+    heading(
+        f"{literal(scope.title)}: {counted(count, 'row' if handover.is_scheme else 'flagged row')}"
+        if scope
+        else f"{count:,} of {snapshot.graph.num_rows:,} rows flagged",
+        f"The first {ROWS_LISTED} are listed; the downloads hold them all, with your own columns."
+        if count > ROWS_LISTED
+        else "The downloads follow this list, and add your own columns.",
+    )
+    if count:
+        st.dataframe(table := _rows_listed(handover), hide_index=True, **looks(table))
+    else:
+        st.info("No row is flagged at this cut.")
+
+
+def _patterns(snapshot: Snapshot, handover: Handover) -> None:
+    table = _patterns_listed(handover)
+    count, scope = len(patterns_taken(handover)), handover.scope
+    heading(
+        f"{literal(scope.title)}: {counted(count, 'pattern')}" if scope else counted(count, "pattern"),
+        f"The {f'{ROWS_LISTED} ' * (count > ROWS_LISTED)}strongest come first. "
+        "The downloads add each one's period, totals, nodes and rows.",
+    )
+    if count:
+        st.dataframe(table, hide_index=True, **looks(table))
+    else:
+        st.info("No pattern lies within this." if scope else "No pattern was found among the rows.")
+    for caveat in snapshot.result.caveats:
+        st.caption(literal(caveat))
 
 
 def _share_flagged(snapshot: Snapshot) -> str:
@@ -86,4 +155,40 @@ def _listed(handover: Handover) -> pd.DataFrame:
         table["name"] = display_names(handover.graph, positions)
     if "kind" in table and table["kind"].nunique() == 1:
         del table["kind"]
-    return table.filter(["rank", "node", "name", "kind", "score", "verdict", "reasons", "note"])
+    return _filled(table.filter(["rank", "node", "kind", "score", "verdict", "name", "reasons", "note"]))
+
+
+@remembered
+def _rows_listed(handover: Handover) -> pd.DataFrame:
+    rows, scored = rows_taken(handover)[:ROWS_LISTED], handover.result.rows
+    ids = handover.graph.row_ids[rows]
+    table = pd.DataFrame({"rank": scored.ranks[rows], "row": ids, "score": scored.values[rows]}, ids)
+    table[["verdict", "note"]] = handover.row_decisions[["verdict", "note"]].reindex(ids, fill_value="")
+    table.insert(4, "what", _in_brief(handover, rows))
+    table.insert(5, "reasons", ["".join(reasons[:1]) for reasons in row_reasons(handover, rows)])
+    return _filled(table)
+
+
+@remembered
+def _patterns_listed(handover: Handover) -> pd.DataFrame:
+    patterns = islice(patterns_taken(handover).items(), ROWS_LISTED)
+    lines = [(place, pattern.kind, pattern.strength, pattern.text) for place, pattern in patterns]
+    return pd.DataFrame(lines, columns=["pattern", "kind", "strength", "text"])
+
+
+def _in_brief(handover: Handover, rows: np.ndarray) -> list[str]:
+    """The two ends of each row, its amount and its time."""
+    graph = handover.graph
+    ends = zip(
+        *(handover.party_ids(party, rows).fillna("(blank)") for party in graph.relations[0]), strict=True
+    )
+    tallies = (Tally.of(graph, rows[[place]]) for place in range(len(rows)))
+    link = " → " if graph.directed else " – "
+    return [
+        "\n".join(filter(None, [link.join(pair), *tally.sums, tally.period()]))
+        for pair, tally in zip(ends, tallies, strict=True)
+    ]
+
+
+def _filled(table: pd.DataFrame) -> pd.DataFrame:
+    return table.drop(columns=[name for name in ("verdict", "note") if (table[name] == "").all()])

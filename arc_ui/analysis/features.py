@@ -103,6 +103,8 @@ def evidence_by_view(snapshot: Snapshot) -> None:
         "Each view's part in the score. A view is one way of comparing a node with the normal examples.",
     )
     chart(_evidence_map(snapshot, selected_node(snapshot)), "evidence", select)
+    if "episodes" in snapshot.result.evidence:
+        st.caption("“Rows over time” is a node's part in a scheme, or a row unlike its own history.")
 
 
 def own_columns(snapshot: Snapshot) -> None:

@@ -92,10 +92,8 @@ def chart(figure: go.Figure, key: str, on_pick: Callable[[Any], None] | None = N
         st.plotly_chart(figure, key=key, config=config)
 
 
-def node_table(
-    snapshot: Snapshot, table: pd.DataFrame, key: str, title: str, columns: dict[str, Any], **options: Any
-) -> None:
-    """A table with a column `node`, headed `title`. Choosing a row selects its node."""
+def node_table(snapshot: Snapshot, table: pd.DataFrame, key: str, **options: Any) -> None:
+    """A table with a column `node`. Choosing a row selects its node."""
 
     def pick() -> None:
         chosen = st.session_state[key]["selection"]
@@ -106,11 +104,14 @@ def node_table(
     rows = [row for row, other in enumerate(nodes) if other == node]
     st.session_state[key] = {"selection": {"rows": rows, "cells": []}}
     modes: Any = ["single-row", "single-cell"]
-    width = CHARACTER * max(len(title), *map(len, nodes)) + 24  # the grid would cut off the end that differs
-    options["column_config"] = columns | {"node": st.column_config.TextColumn(title, width=width)}
     st.dataframe(
         table, key=key, hide_index=True, on_select=pick, selection_mode=modes, placeholder="", **options
     )
+
+
+def id_width(ids: list[str], title: str) -> int:
+    """Of a column of `ids`. In a narrower one the grid would cut off the end, which is what differs."""
+    return CHARACTER * max(len(title), *map(len, ids)) + 24
 
 
 def _provenance(snapshot: Snapshot) -> list[str]:

@@ -10,7 +10,6 @@ import pandas as pd
 from arc_core.cases import CASE_SUFFIX, Snapshot, export_case
 from arc_core.export import (
     Handover,
-    Scope,
     pattern_sheets,
     pattern_table,
     row_table,
@@ -43,11 +42,9 @@ FILES = (*TABLES, REPORT, EVIDENCE, SUBGRAPH, CASE)
 NEVER_NARROWED = (*(file for file, title in TABLES.items() if title in (EVERYONE, EVERY_ROW)), CASE)
 
 
-def write_file(
-    file: str, snapshot: Snapshot, scope: Scope | None, neighbours: bool, stream: IO[bytes]
-) -> str:
+def write_file(file: str, snapshot: Snapshot, handover: Handover, neighbours: bool, stream: IO[bytes]) -> str:
     """Writes one of `FILES`, and returns the name to save it under."""
-    handover, settings = Handover.of(snapshot, scope), snapshot.settings
+    scope, settings = handover.scope, snapshot.settings
     if file == CASE:
         stream.write(
             export_case(snapshot.case, cut=settings.cut, row_cut=settings.row_cut, kind=settings.kind)
@@ -64,7 +61,9 @@ def write_file(
         title = TABLES[file]
         sheets = pattern_sheets(handover) if title == PATTERNS else {title: _TABLES[title](handover)}
         write_excel(sheets, stream, handover.record(with_rows=title in (FLAGGED_ROWS, PATTERNS, EVERY_ROW)))
-    return "-".join(filter(None, [_slug(handover.title) or "graph", scope and _slug(scope.title), file]))
+    return "-".join(
+        filter(None, [_slug(handover.title) or "graph", _slug(scope.title if scope else ""), file])
+    )
 
 
 def _slug(text: str) -> str:

@@ -8,6 +8,7 @@ from arc_core.cases import Snapshot
 from arc_core.cases.finding import Finding
 from arc_core.export import EXCEL_ROWS, Handover
 from arc_core.export.rows import rows_taken
+from arc_core.export.summary import case_draft
 from arc_ui.analysis.frame import browser_part
 from arc_ui.cut import as_shown
 from arc_ui.downloads.files import EVERY_ROW, EVERYONE, FLAGGED, FLAGGED_ROWS, ROWS, table_file
@@ -32,6 +33,7 @@ def downloads(snapshot: Snapshot, take: str, handover: Handover) -> None:
         EVERY_ROW: snapshot.graph.num_rows,
     }
     data = _on_screen(snapshot, take, takes(snapshot, take)) | {
+        "draft": None if handover.scope else case_draft(handover),
         "rows": f"{sizes[ROWS]:,}",
         "limits": {table_file(title, ".xlsx"): _excel_limit(rows) for title, rows in sizes.items()},
     }

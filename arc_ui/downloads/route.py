@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from arc_core.cases import Case, Snapshot
 from arc_core.errors import InputError, WorkbenchError
-from arc_core.export import Scope
+from arc_core.export import Handover, Scope
 from arc_ui import workspaces
 from arc_ui.cut import ShownCut, cut_on_screen
 from arc_ui.downloads.files import FILES, NEVER_NARROWED, write_file
@@ -36,6 +36,7 @@ class Order:
     neighbours: bool
     name: str | None = None  # of a finding, as typed
     narrative: str | None = None
+    case_narrative: str | None = None
 
 
 def fulfil(order: Order) -> tuple[str, bytes]:
@@ -52,7 +53,10 @@ def fulfil(order: Order) -> tuple[str, bytes]:
     if row_cut != snapshot.settings.row_cut:
         snapshot = replace(snapshot, settings=replace(snapshot.settings, row_cut=row_cut))
     stream = io.BytesIO()
-    name = write_file(order.file, snapshot, _scope(snapshot, order), order.neighbours, stream)
+    handover = Handover.of(snapshot, _scope(snapshot, order))
+    if order.case_narrative is not None:
+        handover = replace(handover, narrative=order.case_narrative)
+    name = write_file(order.file, snapshot, handover, order.neighbours, stream)
     return name, stream.getvalue()
 
 

@@ -12,7 +12,7 @@ PERCENT = {"range": [-2, 102], "ticksuffix": "%", "showgrid": True, "zeroline": 
 
 
 def roc_figure(assessed: dict[str, Assessment]) -> go.Figure:
-    figure = _percent_square("Normal nodes flagged", "Anomalies found")
+    figure = _percent_square("Normal ones flagged", "Anomalies found")
     figure.add_shape(type="line", x0=0, y0=0, x1=100, y1=100, line=CHANCE)
     for title, found in assessed.items():
         _add_curve(figure, title, found.roc, (found.false_alarm_rate, found.recall), "linear")

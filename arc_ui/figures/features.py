@@ -8,6 +8,7 @@ from arc_ui.figures.heatmap import Shading, node_heatmap
 from arc_ui.figures.style import BLUE, DIVERGING, ORANGE, RED, UNDIMMED, WARM, NameOf, blank, ticks
 from arc_ui.text import plotly_text
 
+SOURCES = {"episodes": "Rows over time"}  # where the engine's name says too little
 VALUES = Shading(DIVERGING, "Feature {column}: {value:+.1f} standard deviations", "d", (-4, 4))
 EVIDENCE = Shading(WARM, "{column} adds {value:.2f} to the score", ".2~g")
 
@@ -38,7 +39,10 @@ def value_heatmap(blocks: dict[str, pd.DataFrame], selected: str | None, name_of
 
 
 def evidence_heatmap(blocks: dict[str, pd.DataFrame], selected: str | None, name_of: NameOf) -> go.Figure:
-    named = {name: block.rename(columns=str.capitalize) for name, block in blocks.items()}
+    named = {
+        name: block.rename(columns=lambda source: SOURCES.get(source, source.capitalize()))
+        for name, block in blocks.items()
+    }
     return node_heatmap(named, EVIDENCE, "", selected=selected, name_of=name_of)
 
 

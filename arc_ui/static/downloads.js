@@ -59,6 +59,7 @@ class Downloads {
       neighbours: this.neighbours?.checked ?? false,
       name: typed("finding_name", "input"),
       narrative: typed("narrative", "textarea"),
+      case_narrative: caseNarrative(data.draft),
     };
   }
 
@@ -108,6 +109,12 @@ function shownCut(setting) {
 function typed(key, tag) {
   const within = [...document.querySelectorAll(`.st-key-${key}, .st-key-${key} *`)];
   return within.map((each) => (each.shadowRoot ?? each).querySelector(tag)).find(Boolean)?.value ?? null;
+}
+
+// A draft that stands unchanged is drafted anew, for the cut of the click.
+function caseNarrative(draft) {
+  const text = typed("case_narrative", "textarea");
+  return text === draft ? "" : text;
 }
 
 async function saved() {

@@ -59,8 +59,8 @@ def test_a_group_comes_under_its_number_and_with_nothing_of_the_other(workspace)
     assert "landlord" not in text
     assert f"secret-{other}" in everything(Handover.of(snapshot))
     texts = [text for text in Page(handover).texts if text]
-    tiles = ["nodes in this report", "edge rows behind them", "marked anomalous", "connected group"]
-    assert [texts[texts.index(tile) - 1] for tile in tiles] == ["3", "4", "3", "1"]
+    tiles = ["Nodes in this report", "Edge rows behind them", "Marked anomalous", "Connected groups"]
+    assert [texts[texts.index(tile) + 1] for tile in tiles] == ["3", "4", "3", "1"]
 
 
 def test_a_row_with_a_suspect_outside_the_scope_keeps_its_sum_but_not_the_name(workspace, tmp_path):

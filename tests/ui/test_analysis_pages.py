@@ -15,6 +15,7 @@ from arc_core.cases import Case, Cut, Files, Settings, Verdict, Workspace
 from arc_core.cases.review import next_to_review
 from arc_core.cases.samples import SAMPLES
 from arc_core.detectors.result import Result
+from arc_core.export import Handover
 from arc_core.inspection.comparison import compare_detectors
 from arc_core.inspection.injection.inject import inject
 from arc_core.research.synthetic.events import EVENT_FAMILIES
@@ -226,6 +227,8 @@ def test_every_page_and_file_serves_every_kind_of_node(visit, tmp_path, family):
         listed = app.dataframe[0].value["node"]
         assert graph.kinds[graph.positions(listed)].tolist() == [kind] * 5
         for file in FILES:
-            write_file(file, workspace.findings(), None, True, stream := io.BytesIO())
+            write_file(
+                file, workspace.findings(), Handover.of(workspace.findings()), True, stream := io.BytesIO()
+            )
             if file.endswith((".csv", ".html", ".graphml")):
                 assert listed.iloc[0] in stream.getvalue().decode()
