@@ -148,19 +148,23 @@ class Evidence:
     def caveats(self) -> list[str]:
         """What a reader must know to arrive at the same sums."""
         hidden = np.any([*self._withheld.values()], axis=0)
-        found = [(hidden.sum(), f"name a party outside this report, which is shown as {WITHHELD}")]
+        found = [(hidden.sum(), f"a party outside this report, which is shown as {WITHHELD}")]
         if self.priced:
             amounts = self.ledger["amount"]
             found += [
-                (amounts.isna().sum(), "have no amount, and add nothing to the sums"),
+                (amounts.isna().sum(), "no amount, which adds nothing to the sums"),
                 (
                     (amounts < 0).sum(),
-                    "have a negative amount, which lowers the sums",
+                    "a negative amount, which lowers the sums",
                 ),
             ]
         if self.timed:
-            found.append((self.ledger["time"].isna().sum(), "have no time, and come last"))
-        return [f"{count:,} of the {len(self.rows):,} rows {what}." for count, what in found if count]
+            found.append((self.ledger["time"].isna().sum(), "no time, which puts a row last"))
+        return [
+            f"{count:,} of the {len(self.rows):,} rows {'has' if count == 1 else 'have'} {what}."
+            for count, what in found
+            if count
+        ]
 
     @cached_property
     def facts(self) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ from arc_ui.text import plotly_text
 
 SOURCES = {"episodes": "Rows over time"}  # where the engine's name says too little
 VALUES = Shading(DIVERGING, "Feature {column}: {value:+.1f} standard deviations", "d", (-4, 4))
-EVIDENCE = Shading(WARM, "{column} adds {value:.2f} to the score", ".2~g")
+EVIDENCE = Shading(WARM, "{column} adds {value:.2f} to the score", ",.3~r")
 
 
 def smoothness_bars(smoothness: pd.Series, main_inputs: pd.Series, chosen: int) -> go.Figure:

@@ -9,13 +9,18 @@ import pytest
 from playwright.sync_api import expect
 
 from arc_core.cases import Cut, Files, Settings, Verdict, Workspace
+from arc_core.cases.findings import Findings
 from arc_core.cases.samples import SAMPLES
 from arc_core.export import Scope
+from arc_core.export.narrative import draft_narrative
 from arc_core.research.synthetic.events import EVENT_FAMILIES
+from arc_ui.investigate.links import Focus, link_to
+from tests.export.reports import Report
 
 pytestmark = pytest.mark.browser
 
 FLAGGED = "Flagged nodes (CSV)"
+BANK = Files((SAMPLES["bank"].edges,), SAMPLES["bank"].nodes)
 PAYMENTS = Files((SAMPLES["payments"].edges,), SAMPLES["payments"].nodes)
 
 
@@ -112,7 +117,7 @@ def test_a_group_just_chosen_is_downloaded_alone_and_stays_chosen(export):
 
 def test_a_group_that_the_typed_cut_changes_is_refused_and_never_widened(export):
     group = Scope.group(export.snapshot, 1).nodes
-    export.take.select_option(index=2)
+    export.take.select_option(label=f"Group 1 ({len(group)}), with {group[0]}")
     export.field.fill("1")
     export.button(FLAGGED).click()
     expect(export.refusal).to_contain_text("holds no node")
@@ -157,12 +162,52 @@ def test_after_a_restart_the_downloads_are_lp_gads(new_tab, fresh_server):
 
 
 def test_nothing_collapses_or_sticks_out_in_a_narrow_window(new_tab, server):
-    export = Export(new_tab(server, width=1024))
+    export = Export(new_tab(server, width=1024), BANK)
+    export.case.record(dict.fromkeys(export.top(2), Verdict.ANOMALOUS), note="a note of some length " * 5)
+    export.tab.open(f"/export?case={export.case.id}")
     assert export.field.bounding_box()["width"] > 80
     for control in [export.field, export.take, *export.page.locator(".downloads button").all()]:
         box = control.bounding_box()
         assert box["x"] + box["width"] < 1024
         assert control.evaluate("each => each.scrollWidth <= each.clientWidth + 1")
+    for listed in ("Nodes", "Rows", "Patterns"):
+        export.page.get_by_role("radio", name=listed, exact=True).click()
+        grid = export.tab.settle().page.locator(".dvn-scroller")
+        assert grid.evaluate("each => each.scrollWidth <= each.clientWidth")
+
+
+def test_a_cut_among_the_rows_and_a_summary_typed_just_before_the_click_are_in_the_file(slow_tab):
+    export = Export(slow_tab, BANK)
+    export.page.get_by_text("Summary at the head of the report").click()
+    export.field.fill("7")
+    assert "flags 7 nodes" in export.tab.download(export.button("Report")).decode()
+    export.tab.settle().page.get_by_role("textbox", name="Summary").fill("Two schemes, one exit.")
+    assert "Two schemes, one exit." in export.tab.download(export.button("Report")).decode()
+
+    export.tab.settle().page.get_by_role("radio", name="Rows", exact=True).click()
+    export.tab.settle().page.get_by_role("radio", name="A number").click()
+    export.tab.settle().page.get_by_role("spinbutton", name="Number of rows").fill("9")
+    rows = pd.read_csv(io.BytesIO(export.tab.download(export.button("Flagged rows (CSV)"))))
+    assert rows["row"].tolist() == export.snapshot.result.flagged_rows(top=9).index.tolist()
+    assert export.nodes() == export.top(7)
+
+
+def test_a_findings_name_and_narrative_typed_just_before_the_click_are_in_its_report(slow_tab):
+    workspace = Workspace.create(Settings("Bank"), BANK)
+    finding = Findings(workspace).from_pattern(workspace.findings().result.patterns[0])
+    link = link_to(workspace.case, Focus.finding(finding.id))
+    page, report = (
+        slow_tab.open("/" + link.lstrip("/.")).page,
+        slow_tab.page.get_by_role("button", name="Report (HTML)"),
+    )
+    assert (
+        Report(slow_tab.download(report).decode()).narrative.split()
+        == draft_narrative(workspace.findings(), finding).split()
+    )
+    page.locator(".st-key-finding_name input").fill("Round trip")
+    page.locator(".st-key-narrative textarea").fill("Typed a moment ago.")
+    filed = Report(slow_tab.download(report).decode())
+    assert (filed.lines, "<h1>Round trip</h1>" in filed.html) == (["Typed a moment ago."], True)
 
 
 def test_a_kind_just_chosen_from_a_list_of_many_is_the_kind_of_the_file(slow_tab, tmp_path):

@@ -230,5 +230,5 @@ def test_every_page_and_file_serves_every_kind_of_node(visit, tmp_path, family):
             write_file(
                 file, workspace.findings(), Handover.of(workspace.findings()), True, stream := io.BytesIO()
             )
-            if file.endswith((".csv", ".html", ".graphml")):
+            if file.endswith(("nodes.csv", "edge-rows.csv", "all-rows.csv", ".html", ".graphml")):
                 assert listed.iloc[0] in stream.getvalue().decode()
