@@ -54,7 +54,9 @@ class Dataset:
     @cached_property
     def _file_labels(self) -> pd.Series | None:
         labels = self.data.files.labels
-        return None if labels is None or self._file_row_labels is not None else read_labels(labels, self.graph)
+        return (
+            None if labels is None or self._file_row_labels is not None else read_labels(labels, self.graph)
+        )
 
     def labels(self, settings: Settings) -> pd.Series | None:
         """Ground truth, True for anomalous: from the chosen column, or else from the file of labels."""

@@ -98,7 +98,7 @@ def _entries(handover: Handover) -> list[dict[str, Any]]:
         {
             **row,
             "name": name,
-            "reasons": reasons,
+            "reasons": [*_alert(handover, row["node"]), *reasons],
             "group": group,
             "decision": judged.get(row["node"]),
             "columns": [
@@ -109,6 +109,11 @@ def _entries(handover: Handover) -> list[dict[str, Any]]:
         }
         for row, bare, name, reasons, group, own in zip(*columns, strict=True)
     ]
+
+
+def _alert(handover: Handover, node: str) -> list[str]:
+    alerts = None if handover.scope else handover.alerts  # they may tell of other findings
+    return [alerts.summary(node)] if alerts and node in alerts.table.index else []
 
 
 def _shown(value: Any) -> str:

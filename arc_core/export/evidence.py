@@ -135,6 +135,8 @@ class Evidence:
                 for currency, own in self.ledger.groupby("currency"):
                     sums = own["amount"].groupby(own[place]).sum(min_count=1).round(8)
                     table[f"{way} {currency}".strip()] = sums.reindex(table["node"]).to_numpy()
+        if handover.alerts:
+            table = table.join(handover.alerts.watchlists.columns(positions))
         decisions = handover.decisions.reindex(table["node"]).reset_index(drop=True)
         decisions[["verdict", "note"]] = decisions[["verdict", "note"]].fillna("")
         if "time" in decisions:

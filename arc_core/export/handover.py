@@ -72,7 +72,9 @@ class Handover:
         given = snapshot.verdicts.nodes, settings.name, cut, data.checksums, choices, basis.kind, scope
         findings = list(findings_of(snapshot).values())
         rows = settings.row_cut, snapshot.verdicts.rows
-        return cls(basis.result, snapshot.flagged, *given, findings, *rows, snapshot.alerts, narrative_of(snapshot))
+        return cls(
+            basis.result, snapshot.flagged, *given, findings, *rows, snapshot.alerts, narrative_of(snapshot)
+        )
 
     def each_finding(self) -> list[Handover]:
         """The findings as parts of the whole case, so that they withhold nothing. A scope has none."""

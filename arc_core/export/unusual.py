@@ -8,7 +8,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from arc_core.detectors.row_result import WEAKEST_PATTERN
 from arc_core.explain.episodes import Episode
 from arc_core.explain.patterns import GROUP_KINDS, KINDS
 from arc_core.explain.phrases import Phrases, listed, number
@@ -38,15 +37,11 @@ def why_unusual(evidence: Evidence) -> Iterator[str]:
 
 def _patterns(evidence: Evidence) -> Iterator[str]:
     """Only this scheme's rows are counted, since a pattern may reach into other findings."""
-    found, kinds = evidence.handover.result.rows, Counter[str]()
-    numbers = {
-        int(number)
-        for position in _busiest(evidence)
-        for number in found.events.schemes.schemes_of(position)[0]
-    }
-    for pattern in map(found.pattern, sorted(numbers)):
-        if pattern.strength >= WEAKEST_PATTERN and (own := np.isin(evidence.rows, pattern.row_numbers).sum()):
-            kinds[pattern.kind] += int(own)
+    kinds, own = Counter[str](), np.zeros(evidence.handover.graph.num_rows, bool)
+    own[evidence.rows] = True
+    for pattern in evidence.handover.result.patterns:
+        if shared := int(own[pattern.row_numbers].sum()):
+            kinds[pattern.kind] += shared
     for kind, count in kinds.most_common(2):
         total, meaning = len(evidence.rows), KINDS[kind]
         part = f"{count:,} of the {total:,} rows" if count < total else "All of the rows"

@@ -18,9 +18,9 @@ from arc_core.inspection.queries import (
     with_selected,
 )
 from arc_ui.analysis.frame import chart, heading, id_width, names_in, node_table
-from arc_ui.analysis.memory import remembered
 from arc_ui.controls import switch
 from arc_ui.figures.attention import attention_heatmap, drift_figure, views_heatmap
+from arc_ui.memory import remembered
 from arc_ui.session import select, selected_node
 from arc_ui.text import counted
 from arc_ui.waiting import wait_for

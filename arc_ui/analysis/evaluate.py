@@ -12,11 +12,11 @@ from arc_core.inspection.accuracy import Assessment
 from arc_core.inspection.comparison import assess_snapshot, compare_context_sizes, compare_detectors
 from arc_core.inspection.rows import assess_rows
 from arc_ui.analysis.frame import chart, heading
-from arc_ui.analysis.memory import remembered
 from arc_ui.analysis.studies import Study
 from arc_ui.controls import switch
 from arc_ui.cut import cut_picker
 from arc_ui.figures.accuracy import context_size_figure, precision_recall_figure, roc_figure
+from arc_ui.memory import remembered
 from arc_ui.text import counted, literal
 
 Comparison = Study[dict[str, Assessment]]

@@ -15,10 +15,10 @@ from arc_core.investigate.names import display_names
 from arc_core.investigate.tally import Tally
 from arc_ui.analysis.frame import heading, node_table
 from arc_ui.analysis.listing import looks
-from arc_ui.analysis.memory import remembered
 from arc_ui.controls import bound
 from arc_ui.cut import cut_picker
 from arc_ui.downloads.takes import scope_of
+from arc_ui.memory import remembered
 from arc_ui.session import guarded
 from arc_ui.text import counted, literal
 

@@ -16,11 +16,11 @@ from arc_core.inspection.features import AlignedFeatures, evidence_of_groups
 from arc_core.inspection.queries import Groups, flagged_and_normal, with_selected
 from arc_ui.analysis.evaluate import labels_basis
 from arc_ui.analysis.frame import chart, heading, names_in
-from arc_ui.analysis.memory import remembered
 from arc_ui.analysis.studies import Study
 from arc_ui.canvas import graph_canvas
 from arc_ui.figures import features as figures
 from arc_ui.figures.accuracy import fifths_figure
+from arc_ui.memory import remembered
 from arc_ui.session import select, selected_node
 from arc_ui.text import literal
 from arc_ui.waiting import wait_for

@@ -1,7 +1,6 @@
 """What surrounds a figure or table: its heading, the sentence on how to read it, and what a click does."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -13,10 +12,11 @@ from arc_core.cases.flags import cut_in_words
 from arc_core.investigate.names import display_names
 from arc_ui import workspaces
 from arc_ui.analysis.studies import watch
+from arc_ui.browser_part import browser_part
 from arc_ui.controls import kind_picker
 from arc_ui.figures.style import NameOf
 from arc_ui.session import select, selected_node
-from arc_ui.shell import STATIC, page
+from arc_ui.shell import page
 from arc_ui.text import literal
 
 CHARACTER = 8  # pixels in a table, at most
@@ -49,16 +49,6 @@ def names_in(snapshot: Snapshot) -> NameOf:
 def image_saver() -> None:
     """Once on a page with figures: gives their saved images a title, and room for the labels."""
     browser_part("figures")(key="figures", width=1, height=0)
-
-
-@cache
-def browser_part(name: str, html: str | None = None) -> Any:
-    """The component made of the static files of this name, perhaps with the `html` of another."""
-    files = {part: STATIC / f"{name}.{part}" for part in ("css", "js")} | {
-        "html": STATIC / f"{html or name}.html"
-    }
-    parts: dict[str, Any] = {part: file.read_text("utf-8") for part, file in files.items() if file.exists()}
-    return st.components.v2.component(f"arc_{html or name}", **parts)
 
 
 def heading(title: str, how_to_read: str, terms: str | None = None) -> None:

@@ -11,7 +11,7 @@ from arc_core.cases import Snapshot
 from arc_core.cases.dataset import Dataset
 from arc_core.errors import WorkbenchError
 from arc_core.progress import Cancelled, Progress
-from arc_ui.analysis.memory import remembered
+from arc_ui.memory import remembered
 from arc_ui.text import literal, show_error
 from arc_ui.waiting import PATIENCE
 

@@ -9,7 +9,7 @@ from arc_core.cases.finding import Finding
 from arc_core.export import EXCEL_ROWS, Handover
 from arc_core.export.rows import rows_taken
 from arc_core.export.summary import case_draft
-from arc_ui.analysis.frame import browser_part
+from arc_ui.browser_part import browser_part
 from arc_ui.cut import as_shown
 from arc_ui.downloads.files import EVERY_ROW, EVERYONE, FLAGGED, FLAGGED_ROWS, ROWS, table_file
 from arc_ui.downloads.takes import ALL, FINDING, Take, finding_take, takes

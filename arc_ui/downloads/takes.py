@@ -8,7 +8,7 @@ from arc_core.cases.finding import Finding
 from arc_core.cases.findings import findings_of
 from arc_core.explain.patterns import Pattern
 from arc_core.export import Scope
-from arc_ui.analysis.memory import remembered
+from arc_ui.memory import remembered
 
 ALL, CONFIRMED = "all", "confirmed"
 GROUP_OF = "group of "  # and a member, since the numbers change with the flags

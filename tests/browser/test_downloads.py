@@ -197,7 +197,7 @@ def test_a_findings_name_and_narrative_typed_just_before_the_click_are_in_its_re
     finding = Findings(workspace).from_pattern(workspace.findings().result.patterns[0])
     link = link_to(workspace.case, Focus.finding(finding.id))
     page, report = (
-        slow_tab.open("/" + link.lstrip("/.")).page,
+        slow_tab.open("/" + link).page,
         slow_tab.page.get_by_role("button", name="Report (HTML)"),
     )
     assert (
