@@ -172,9 +172,10 @@ class Case:
         """Give these nodes and rows the note, as one step."""
         return self.change({subject: {"note": note} for subject in self._subjects(nodes, rows)}, NOTE)
 
-    def annotate_each(self, notes: Mapping[str, str]) -> int | None:
-        """Give each node its own note, as one step."""
-        given = zip(self._subjects(notes, ()), notes.values(), strict=True)
+    def annotate_each(self, notes: Mapping[str, str], rows: Mapping[str, str] | None = None) -> int | None:
+        """Give each node, and each of the `rows`, its own note, as one step."""
+        rows = rows or {}
+        given = zip(self._subjects(notes, rows), [*notes.values(), *rows.values()], strict=True)
         return self.change({subject: {"note": note} for subject, note in given}, NOTE)
 
     def change(

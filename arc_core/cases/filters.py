@@ -1,4 +1,4 @@
-"""Narrowing the ranking. A filter changes what is listed and reviewed, never what is flagged or exported."""
+"""Narrowing a worklist. A filter changes what is listed and reviewed, never what is flagged or exported."""
 
 from __future__ import annotations
 
@@ -9,74 +9,78 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from arc_core.cases.log import NODE, Verdict
 from arc_core.cases.snapshot import Snapshot
+from arc_core.cases.worklists import WORKLISTS, Worklist
 
-_Members = dict[str, Callable[[Snapshot], Any]]
-_JUDGED: _Members = {
-    "Marked normal": lambda snapshot: snapshot.verdicts.normal,
-    "Marked anomalous": lambda snapshot: snapshot.verdicts.anomalous,
-    "Dismissed": lambda snapshot: snapshot.verdicts.dismissed,
+ALL, UNREVIEWED = "All", "Not reviewed"
+FLAGGED, NEW, NOTED = "Flagged", "New or reopened", "With a note"
+SUGGESTED, WATCHED = "Suggested normal", "On a watchlist"
+_JUDGED = {
+    "Marked anomalous": Verdict.ANOMALOUS,
+    "Marked normal": Verdict.NORMAL,
+    "Victims": Verdict.VICTIM,
+    "Dismissed": Verdict.DISMISSED,
 }
-_MEMBERS: _Members = {
-    "Flagged": lambda snapshot: snapshot.flagged["node"],
-    "Newly flagged": lambda snapshot: snapshot.newly_flagged,
-    **_JUDGED,
-    "With a note": lambda snapshot: snapshot.verdicts.table.query("note != ''").index,
-    "Suggested normal": lambda snapshot: snapshot.suggestions,
+_MEMBERS: dict[str, Callable[[Worklist], Any]] = {
+    NEW: lambda entries: entries.new(),
+    FLAGGED: lambda entries: entries.flagged(),
+    NOTED: lambda entries: entries.standing.index[entries.standing["note"] != ""],
+    SUGGESTED: lambda entries: entries.graph.ids.get_indexer(entries.snapshot.suggestions),
+    WATCHED: lambda entries: np.nonzero(
+        np.array(list(entries.snapshot.watchlists.distances.values()), ndmin=2) == 0
+    )[1],
 }
-ALL, UNREVIEWED = "All nodes", "Not reviewed"
-STATUSES = [ALL, UNREVIEWED, *_MEMBERS]
 
 Bounds = tuple[Any, Any]  # both included; None leaves that end open
 
 
+def statuses(what: str) -> list[str]:
+    """What this worklist can be narrowed to."""
+    return [ALL, UNREVIEWED, NEW, FLAGGED, *_JUDGED, NOTED, *([WATCHED, SUGGESTED] if what == NODE else [])]
+
+
 @dataclass(frozen=True)
 class Filter:
-    status: str = ALL  # dismissed nodes are listed only under their own status
+    status: str = ALL  # what is dismissed is listed only under its own status
     scores: Bounds = (None, None)
-    column: str | None = None  # a key of `filter_columns`
+    column: str | None = None  # one of the worklist's
     between: Bounds = (None, None)  # for a column of numbers or dates
     containing: str = ""  # for a column of text
     among: tuple[str, ...] = ()  # for a column of categories
+    what: str = NODE  # a key of `WORKLISTS`
 
     @property
     def lists_judged(self) -> bool:
-        """Whether it asks for nodes that have a verdict, which a review then goes through again."""
+        """Whether it asks for entries that have a verdict, which a review then goes through again."""
         return self.status in _JUDGED
 
     def apply(self, snapshot: Snapshot) -> np.ndarray:
-        """The positions that pass, most anomalous first."""
-        passing = self._by_status(snapshot) & _within(snapshot.result.scores, self.scores)
+        """The numbers of the entries that pass, most urgent first."""
+        entries = WORKLISTS[self.what](snapshot)
+        passing = self._by_status(entries) & _within(pd.Series(entries.scores, copy=False), self.scores)
         if self.column is not None:
-            values = filter_columns(snapshot)[self.column]
+            values = entries.columns()[self.column]()
             passing &= _within(values, self.between)
             if self.among:
                 passing &= values.isin(self.among).to_numpy()
             if self.containing:
-                passing &= values.str.contains(self.containing, case=False, regex=False, na=False).to_numpy(
-                    bool
-                )
-        return snapshot.order[passing[snapshot.order]]
+                found = values.str.contains(self.containing, case=False, regex=False, na=False)
+                passing &= found.to_numpy(bool)
+        order = entries.order()
+        return order[passing[order]]
 
-    def _by_status(self, snapshot: Snapshot) -> np.ndarray:
-        verdicts, listed = snapshot.verdicts, self.status in _MEMBERS
-        if listed:
-            nodes = _MEMBERS[self.status](snapshot)
+    def _by_status(self, entries: Worklist) -> np.ndarray:
+        verdicts, named = entries.standing["verdict"], self.status not in (ALL, UNREVIEWED)
+        if self.status in _MEMBERS:
+            numbers = _MEMBERS[self.status](entries)
+        elif self.status == UNREVIEWED:
+            numbers = entries.judged
         else:
-            nodes = verdicts.dismissed if self.status == ALL else verdicts.table.query("verdict != ''").index
-        passing = np.full(snapshot.graph.num_nodes, not listed)
-        passing[snapshot.graph.ids.get_indexer(nodes)] = listed
-        return passing
-
-
-def filter_columns(snapshot: Snapshot) -> dict[str, pd.Series]:
-    """The node table's columns, then what was measured from the edges."""
-    features = snapshot.result.profile.features
-    measured = {
-        each.name: pd.Series(each.values, copy=False) for each in features.activity + features.structure
-    }
-    own = dict(snapshot.graph.nodes.frame.items())
-    return own | measured | own
+            numbers = verdicts.index[verdicts == _JUDGED.get(self.status, Verdict.DISMISSED)]
+        passing = np.full(len(entries.scores) + 1, not named)  # the spare last place takes any -1
+        passing[numbers] = named
+        return passing[:-1]
 
 
 def _within(values: pd.Series, bounds: Bounds) -> np.ndarray:

@@ -2,11 +2,71 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
+from arc_core.cases.finding import FINDING
+from arc_core.cases.findings import findings_of
+from arc_core.cases.items import Item, pattern_of, patterns_holding
+from arc_core.cases.log import NODE, ROW
 from arc_core.cases.snapshot import Snapshot
+from arc_core.graph import NOBODY
 from arc_core.investigate.scene import PART_CENTRES, Scene
+
+AROUND_A_ROW = 3  # rows before it and after it
+
+
+class Story(NamedTuple):
+    """The rows that tell what happened to an item."""
+
+    title: str
+    rows: np.ndarray
+    nodes: np.ndarray  # positions that must be in the picture
+
+
+def has_patterns(snapshot: Snapshot) -> bool:
+    """Whether the rows show any scheme, whatever the marks. A bare edge list is not searched for this."""
+    from arc_core.detectors.row_result import WEAKEST_PATTERN
+
+    events = snapshot.result.rows.events
+    return events.episodic and events.schemes.strengths.max(initial=0) >= WEAKEST_PATTERN
+
+
+def story_of(snapshot: Snapshot, item: Item) -> Story | None:
+    """A pattern's or finding's rows, or those of a row's or node's episode. None where links tell more."""
+    from arc_core.detectors.row_reasons import WEAKEST_PART
+
+    graph, scored, nobody = snapshot.graph, snapshot.result.rows, np.empty(0, int)
+    if pattern := pattern_of(snapshot, item):
+        return Story("", pattern.row_numbers, nobody)
+    if item.what == FINDING:
+        contents = findings_of(snapshot)[item.key].within(graph)
+        return Story("", contents.rows, contents.positions)
+    if item.what == ROW:
+        row = graph.row_positions(item.rows)
+        ends = np.setdiff1d([graph.sources[row], graph.targets[row]], [NOBODY])
+        for pattern in patterns_holding(snapshot, row):
+            return Story(f"The {pattern.kind} that the row is part of", pattern.row_numbers, ends)
+        around = _around(snapshot, row[0])
+        return Story("The row, with what led to it and followed" if len(around) > 1 else "", around, ends)
+    if item.what == NODE and scored.events.episodic:
+        position = graph.positions(item.nodes)
+        for pattern, part in scored.patterns_of(position[0])[:1]:
+            if part >= WEAKEST_PART:
+                return Story(f"The {pattern.kind} that it is part of", pattern.row_numbers, position)
+    return None
+
+
+def _around(snapshot: Snapshot, row: int) -> np.ndarray:
+    """The row, the last few that reached its source before it, and the first few that left its target."""
+    timeline, (source, target) = snapshot.result.rows.events.timeline, snapshot.graph.relations[0]
+    if not timeline.timed:
+        return np.array([row])
+    event = timeline.events[row]
+    into, out = timeline.events_of(timeline.sources[event], target), timeline.events_of(timeline.targets[event], source)
+    return timeline.rows[np.r_[into[into < event][-AROUND_A_ROW:], event, out[out > event][:AROUND_A_ROW]]]
 
 
 def heat_of(snapshot: Snapshot, positions: np.ndarray) -> np.ndarray:

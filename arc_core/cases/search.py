@@ -1,4 +1,4 @@
-"""From what the analyst types or pastes to nodes. Nothing is taken on a partial match."""
+"""From what the analyst types or pastes to nodes and rows. Nothing is taken on a partial match."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from arc_core.cases.items import Item
+from arc_core.cases.log import ROW
 from arc_core.cases.snapshot import Snapshot
 from arc_core.errors import InputError
-from arc_core.graph import NOBODY, Graph
+from arc_core.graph import NOBODY, Graph, Role
 
 CHOICES = 8
 # The surest separator comes first, since an id may itself hold the later ones. Quotes protect an id.
@@ -18,27 +20,42 @@ _PIECES = [re.compile(rf'(?:"[^"\n]*"|[^{separator}])+') for separator in (r"\r\
 
 
 class Found(NamedTuple):
-    node: str | None  # the one that the text names
-    choices: list[str]  # otherwise the best that it may mean: whole matches first, then by rank
+    item: Item | None  # the node or row that the text names
+    choices: list[Item]  # otherwise the best that it may mean: whole matches first, then by rank
     total: int  # of all that it may mean
 
 
-def find(snapshot: Snapshot, text: str) -> Found:
-    """Look `text` up as an id, with or without its kind, or as a name, ignoring case and outer spaces."""
+def find(snapshot: Snapshot, text: str, *, rows: bool = True) -> Found:
+    """Look `text` up as a node's id or name, or else as a row's id, ignoring case and outer spaces.
+
+    An id may come with or without its kind, and an identifier in any spelling. The first search of the `rows`
+    is slow where there are millions.
+    """
     graph, order, wanted = snapshot.graph, snapshot.result.order, text.strip()
     for position in graph.find([text, wanted]):
         if position != NOBODY:
-            return Found(graph.ids[position], [], 1)
+            return Found(Item((graph.ids[position],)), [], 1)
     columns = [graph.ids]
-    if graph.name_column is not None:
-        columns.append(pd.Index(graph.nodes.frame[graph.name_column], dtype=str).fillna(""))
-    partly = np.any([each.str.contains(wanted, case=False, regex=False) for each in columns], axis=0)
-    matches = order[partly[order]]
+    for name in [graph.name_column, *graph.nodes.columns(Role.IDENTIFIER)]:
+        if name is not None:
+            columns.append(pd.Index(graph.nodes.frame[name], dtype=str).fillna(""))
+    matches = order[_containing(columns, wanted)[order]]
     wholly = np.any([each[matches].str.lower() == wanted.lower() for each in [*columns, graph.bare_ids]], 0)
-    if wholly.sum() == 1:
-        return Found(graph.ids[matches[wholly][0]], [], 1)
     best = np.concatenate([matches[wholly], matches[~wholly]])[:CHOICES]
-    return Found(None, graph.ids[best].tolist(), len(matches))
+    choices = [Item((node,)) for node in graph.ids[best]]
+    if wholly.sum() == 1:
+        return Found(choices[0], [], 1)
+    if rows and not wholly.any():
+        if wanted in graph.row_ids:
+            return Found(Item(rows=(wanted,), what=ROW), [], 1)
+        if not choices and graph.row_id_column is not None:  # part of an id that we made means nothing
+            ids = graph.row_ids[_containing([graph.row_ids], wanted)]
+            return Found(None, [Item(rows=(row,), what=ROW) for row in ids[:CHOICES]], len(ids))
+    return Found(None, choices, len(matches))
+
+
+def _containing(columns: list[pd.Index], text: str) -> np.ndarray:
+    return np.any([each.str.contains(text, case=False, regex=False) for each in columns], axis=0)
 
 
 def pasted_nodes(graph: Graph, text: str) -> list[str]:
