@@ -8,7 +8,9 @@ from typing import Any
 import streamlit as st
 
 from arc_core.cases import Case, Verdict, Workspace
-from arc_core.cases.review import Item, Review
+from arc_core.cases.items import GROUP, PATTERN, Item, with_rows
+from arc_core.cases.log import NODE
+from arc_core.cases.review import Review
 from arc_core.cases.search import Found, find
 from arc_core.cases.storage import OutdatedError
 from arc_core.errors import WorkbenchError
@@ -23,17 +25,20 @@ class Desk:
 
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     review: Review = field(default_factory=Review)
+    listing: str = NODE  # the worklist on screen
+    page: int | None = None  # of that list; None follows the queue
+    view: str | None = None  # what is shown beside it; None leaves that to the data
     search: tuple[str, Found] | None = None  # the last text looked up, and the outcome
     pointing: bool = False  # the last action was on the graph, which must then hold still
-    pages: dict[str, Any] = field(default_factory=dict)  # what a page with a handler keeps
+    leaving: Item | None = None  # to be opened in Investigate
+    pages: dict[str, Any] = field(default_factory=dict)  # what other pages keep
 
     def select(self, node: str | None) -> None:
         self.review.select(node)
         self.pointing = False
 
 
-# By page, for those that carry out their own actions.
-HANDLERS: dict[str, Callable[[Action, Workspace, Desk], None]] = {}
+HANDLERS: dict[str, Callable[[Action, Workspace, Desk], None]] = {}  # of the actions of other pages
 
 
 def desk() -> Desk:
@@ -54,21 +59,24 @@ def perform(action: Action, desk: Desk, open_case: str | None) -> str | None:
 def _perform(action: Action, desk: Desk) -> None:
     workspace = workspaces.load(Case(action["case"]))
     if "page" in action:
-        HANDLERS[action["page"]](action, workspace, desk)
-        return
+        return HANDLERS[action["page"]](action, workspace, desk)
     case, review, item = workspace.case, desk.review, _item(action)
     if "verdict" in action and action["version"] != workspace.data.version:
         raise OutdatedError("The case's data had just changed. Look at it again, and then decide.")
     if "seen" in action and action["desk"] != desk.id:  # its skips are gone, so it would go too far back
         raise OutdatedError(f"The {action['action']} was not done, as the page was opened anew. Try again.")
+    if action.get("within"):  # the group that was under review, which the queue may have brought
+        review.choose(_item(action, "within"))
+    if item.what == PATTERN and action["action"] in ("judge", "note"):
+        item = with_rows(workspace.findings(), item)
     match action["action"]:
         case "judge":
             review.judge(case, item, Verdict(action["verdict"]))
         case "mark":
-            member = review.chosen and review.chosen.what == "group" and item.node in review.chosen.nodes
-            review.mark(case, item.nodes, Verdict(action["verdict"]))
-            if len(item.nodes) == 1 and not member:
-                review.select(item.node)
+            member = review.chosen and review.chosen.what == GROUP and item.node in review.chosen.nodes
+            review.mark(case, item.nodes, Verdict(action["verdict"]), item.rows)
+            if len(item.nodes + item.rows) == 1 and not member:
+                review.choose(item)
         case "note":
             review.annotate(case, item, action["text"], action["was"])
         case "skip":
@@ -79,19 +87,31 @@ def _perform(action: Action, desk: Desk) -> None:
             review.undo(case, action["seen"])
         case "redo":
             review.redo(case, action["seen"])
+        case "keep":
+            review.keep(workspace.findings(), item)
+        case "investigate":
+            desk.leaving = item
         case "select":
             review.select(item.node)
         case "choose":
             review.choose(item)
         case "hold":
             review.held = item if action.get("item") else None
-        case "find":
-            desk.search = action["text"], find(workspace.findings(), action["text"])
-            if node := desk.search[1].node:
-                review.select(node)
+        case "list":
+            desk.listing, desk.page, review.chosen = action["list"], None, None
+        case "turn":
+            desk.page = action["to"]
+        case "view":
+            desk.view = action["view"]
+        case "find" | "suggest" as asked:
+            found = find(workspace.findings(), action["text"], rows=asked == "find")
+            desk.search = action["text"], found
+            if found.item and asked == "find":
+                review.select(found.item.node) if found.item.nodes else review.choose(found.item)
     desk.pointing = action.get("pointing", False)
+    return None
 
 
-def _item(action: Action) -> Item:
-    item = action.get("item") or {}
+def _item(action: Action, name: str = "item") -> Item:
+    item = action.get(name) or {}
     return Item(**item | {part: tuple(item.get(part, ())) for part in ("nodes", "rows")})

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from arc_core.cases import Snapshot
+from arc_core.cases.items import Item
+from arc_core.cases.log import NODE
 from arc_core.cases.picture import heat_of, scene_of
-from arc_core.cases.review import Item
 from arc_core.investigate.names import display_names
 from arc_core.investigate.scene import Scene
 from arc_ui.actions import desk
@@ -15,7 +16,8 @@ from arc_ui.component import mount
 from arc_ui.outbox import inbox
 
 # The bits of a node's status, as in static/painter.js.
-NORMAL, ANOMALOUS, DISMISSED, FLAGGED, SUGGESTED, PROVISIONAL, FAINT, GROUPED = 1, 2, 3, 4, 8, 16, 32, 64
+NORMAL, ANOMALOUS, DISMISSED, VICTIM = 1, 2, 3, 128
+FLAGGED, SUGGESTED, PROVISIONAL, FAINT, GROUPED = 4, 8, 16, 32, 64
 OWN_LINKS = 2_000
 
 
@@ -28,6 +30,7 @@ def graph_canvas(
     scene: Scene | None = None,
     item: Item | None = None,
     feature: tuple[str, np.ndarray] | None = None,
+    remark: str = "",
 ) -> None:
     """Draw `scene`, by default the case's own, with rings around `item`, by default the selected one.
 
@@ -56,8 +59,7 @@ def graph_canvas(
         "selected": selected,
         "links": _packed(np.empty(0) if selected is None else scene.links_of(selected)[:OWN_LINKS], "<u4"),
         "faint": [] if kinds is None else [kind for kind in kinds.categories if kind != snapshot.kind],
-        "found": _found(snapshot) if marking else None,
-        "remark": _remark(base, scene, selected, own=own),
+        "remark": remark or _remark(base, scene, selected, own=own),
     }
     colours = _by_score(snapshot, scene) if feature is None else _by_feature(*feature, scene)
     mount("canvas", key, snapshot, data | colours)
@@ -73,16 +75,6 @@ def _nodes(scene: Scene, start: int) -> dict[str, Any]:
     }
 
 
-def _found(snapshot: Snapshot) -> dict[str, Any] | None:
-    if (search := desk().search) is None:
-        return None
-    (text, found), graph = search, snapshot.graph
-    positions = graph.ids.get_indexer(found.choices)
-    positions = positions[positions >= 0]
-    choices = list(zip(graph.ids[positions], display_names(graph, positions), strict=True))
-    return {"text": text, "node": found.node, "choices": choices, "count": found.total}
-
-
 def _status(snapshot: Snapshot, scene: Scene, item: Item, *, plain: bool) -> np.ndarray:
     verdicts = snapshot.verdicts
     status = np.zeros(len(scene.positions), np.uint8)
@@ -92,9 +84,10 @@ def _status(snapshot: Snapshot, scene: Scene, item: Item, *, plain: bool) -> np.
         (NORMAL, verdicts.normal),
         (ANOMALOUS, verdicts.anomalous),
         (DISMISSED, verdicts.dismissed),
+        (VICTIM, verdicts.victims),
         (SUGGESTED, snapshot.suggestions),
         (PROVISIONAL, snapshot.candidates),
-        (GROUPED, item.nodes if item.what == "group" else ()),
+        (GROUPED, () if item.what == NODE else item.nodes),
     ]:
         drawn = scene.ids.get_indexer(list(nodes))
         status[drawn[drawn >= 0]] |= bits

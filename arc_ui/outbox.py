@@ -11,11 +11,11 @@ import streamlit as st
 from arc_ui.actions import desk, perform
 
 _STATIC = Path(__file__).parent / "static"
-_SCRIPTS = {
-    "carrier": [],
-    "canvas": ["labels", "painter", "legend", "finder", "gestures"],
-    "ranking": ["labels"],
-    "review": ["keys", "note"],
+_PARTS = {  # scripts and styles that a component needs besides its own
+    "bar": ["finder"],
+    "canvas": ["labels", "painter", "legend", "gestures"],
+    "ranking": ["labels", "tags"],
+    "review": ["keys", "note", "tags"],
 }
 
 # By sender. It is the server's and not the session's, since a reloaded page sends its last actions again.
@@ -58,7 +58,6 @@ def component(name: str) -> Any:
     def read(file: str) -> str | None:
         return path.read_text(encoding="utf-8") if (path := _STATIC / file).exists() else None
 
-    script = "\n".join(read(f"{part}.js") or "" for part in ["outbox", *_SCRIPTS.get(name, []), name])
-    return st.components.v2.component(
-        f"arc_{name}", html=read(f"{name}.html"), css=read(f"{name}.css"), js=script
-    )
+    parts = ["outbox", *_PARTS.get(name, []), name]
+    css, js = ("\n".join(filter(None, (read(f"{part}.{kind}") for part in parts))) for kind in ("css", "js"))
+    return st.components.v2.component(f"arc_{name}", html=read(f"{name}.html"), css=css or None, js=js)

@@ -112,7 +112,9 @@ def pattern_numbers(snapshot: Snapshot, rows: np.ndarray) -> np.ndarray:
         return np.full(len(rows), -1)
     places = np.searchsorted(schemes.events, wanted).clip(max=len(schemes.events) - 1)
     numbers = schemes.numbers[places]
-    return np.where((schemes.events[places] == wanted) & (schemes.strengths[numbers] >= WEAKEST_PATTERN), numbers, -1)
+    return np.where(
+        (schemes.events[places] == wanted) & (schemes.strengths[numbers] >= WEAKEST_PATTERN), numbers, -1
+    )
 
 
 def patterns_holding(snapshot: Snapshot, rows: np.ndarray) -> list[Pattern]:

@@ -65,7 +65,10 @@ def _around(snapshot: Snapshot, row: int) -> np.ndarray:
     if not timeline.timed:
         return np.array([row])
     event = timeline.events[row]
-    into, out = timeline.events_of(timeline.sources[event], target), timeline.events_of(timeline.targets[event], source)
+    into, out = (
+        timeline.events_of(timeline.sources[event], target),
+        timeline.events_of(timeline.targets[event], source),
+    )
     return timeline.rows[np.r_[into[into < event][-AROUND_A_ROW:], event, out[out > event][:AROUND_A_ROW]]]
 
 

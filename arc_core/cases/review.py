@@ -107,7 +107,9 @@ class Review:
             if pattern:
                 same = set(finding.rows) == set(pattern.rows)
             else:
-                same = finding.origin == GROUP and set(item.nodes) == set(finding.within(snapshot.graph).nodes)
+                same = finding.origin == GROUP and set(item.nodes) == set(
+                    finding.within(snapshot.graph).nodes
+                )
             if same:
                 self.said = f"It is under Findings already, as {finding.name}."
                 return

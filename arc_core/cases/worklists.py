@@ -185,7 +185,9 @@ class Patterns(Worklist):
             "Members": partial(column, lambda pattern: " ".join(pattern.nodes), "str"),
             "Number of rows": partial(column, lambda pattern: len(pattern.row_numbers), "float"),
         }
-        return columns | ({"Start": partial(column, lambda each: each.start)} if self.graph.time_column else {})
+        return columns | (
+            {"Start": partial(column, lambda each: each.start)} if self.graph.time_column else {}
+        )
 
     def _standing(self) -> pd.DataFrame:
         if (rows := self.snapshot.verdicts.rows).empty:

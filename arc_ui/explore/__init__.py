@@ -1,3 +1,4 @@
 """The panels of the Explore page."""
 
-PANEL_HEIGHT = "var(--arc-panel-height)"  # set in app.css, to fill the window
+# What stands beside the worklist.
+OWN, WHOLE, LOG = "Selected", "Whole graph", "Log"

@@ -1,5 +1,9 @@
 """Everything known about one node: why it ranks where it does, its values, its rows and its neighbours."""
 
+from collections.abc import Iterable
+from html import escape
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -7,59 +11,53 @@ import streamlit as st
 
 from arc_core.cases import Snapshot
 from arc_core.cases.dossier import comparison, edge_rows
-from arc_core.cases.review import Item
+from arc_core.cases.items import PATTERN, Item, pattern_key
 from arc_core.graph import Graph, Role
-from arc_core.investigate.groups import with_shared_partners
-from arc_core.investigate.scene import Scene, neighbourhood
+from arc_core.investigate.names import display_names
+from arc_ui.actions import desk
 from arc_ui.analysis.frame import chart
-from arc_ui.canvas import graph_canvas
-from arc_ui.explore.tabs import tabs
+from arc_ui.explore.pictures import NEIGHBOURS, neighbours_picture
 from arc_ui.figures.style import BLUE, ORANGE, blank
-from arc_ui.session import select
+from arc_ui.session import select, shown_button
 from arc_ui.text import counted, literal, plotly_text
 
+if TYPE_CHECKING:
+    from arc_core.explain.patterns import Pattern
+
 MAX_ROWS = 2_000
-MAX_DRAWN = 300  # members of a group
-_VIEWS = {
+_SOURCES = {
     "activity": "Its activity",
     "affinity": "Unlike those it links to",
     "attributes": "Its own columns",
     "company": "Unusual neighbours",
-    "episodes": "Its rows over time",
+    "episodes": "Patterns and odd rows",
+    "patterns": "Its part in a pattern",
     "residual": "Gap to its neighbours",
-    "structure": "Pattern of links",
+    "structure": "Shape of its links",
     "verdicts": "Learnt from examples",
 }
 
 
-def dossier(snapshot: Snapshot, item: Item | None) -> None:
-    """Of the item's node. A group is drawn above it."""
-    if item is None or item.node is None:
-        return
-    if item.what == "group":
-        graph = snapshot.graph
-        drawn = with_shared_partners(graph, graph.positions(item.nodes), MAX_DRAWN)
-        graph_canvas(snapshot, "group", height="250px", scene=Scene.of(graph, drawn), item=item)
-    panels = {"Why": reasons, "Values": values, "Rows": rows, "Neighbours": neighbours}
-    tabs(panels, "dossier_tab", snapshot, item.node)
-
-
 def reasons(snapshot: Snapshot, node: str) -> None:
-    explanation = snapshot.result.explain(node)
-    st.markdown("\n".join(f"- {literal(reason.text)}" for reason in explanation.reasons))
-    if len(shares := {view: share for view, share in explanation.shares.items() if share >= 0.005}) > 1:
-        terms = "Each view's share of the score: " + ", ".join(shares) + "."
-        st.caption("What makes up the score", help=terms)
-        bars = "".join(
-            f'<span>{_VIEWS.get(view, view)}</span><i style="width: {share:.0%}"></i><span>{share:.0%}</span>'
-            for view, share in shares.items()
-        )
-        st.html(f'<div class="arc-shares">{bars}</div>')
+    from arc_core.detectors.row_reasons import WEAKEST_PART
+
+    result, position = snapshot.result, snapshot.graph.ids.get_loc(node)
+    if node in snapshot.alerts.table.index:
+        _alert(snapshot, node)
+    explanation = result.explain(node)
+    bullets([*(reason.text for reason in explanation.reasons), *snapshot.watchlists.describe(position)])
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        count = np.count_nonzero(result.peer_groups.codes == result.peer_groups.codes[position])
+        st.caption(f"Its peers: {literal(result.peers.iloc[position])} ({count:,}).")
+        for pattern, part in result.rows.patterns_of(position)[:1] if result.rows.events.episodic else []:
+            if part >= WEAKEST_PART:
+                pattern_button(snapshot, pattern)
+    shares(explanation.shares)
 
 
 def values(snapshot: Snapshot, node: str) -> None:
     st.caption("Against its typical neighbour and normal example.")
-    st.html(comparison(snapshot, node).to_html(index=False, border=0, classes="arc-values", escape=True))
+    table(comparison(snapshot, node))
 
 
 def rows(snapshot: Snapshot, node: str) -> None:
@@ -77,27 +75,59 @@ def rows(snapshot: Snapshot, node: str) -> None:
             title=f"Rows of {node} over time",
             on_pick=lambda partner: select(partner) if partner else None,
         )
-    # The leading spaces keep these two apart from columns of the file with the same names.
-    table = pd.concat([ends.add_prefix(" "), columns], axis=1)
-    st.dataframe(table, hide_index=True, height=min(260, 38 + 28 * len(table)), row_height=28)
+    if graph.name_column:
+        ends.insert(2, "name", display_names(graph, graph.ids.get_indexer(ends["partner"])))
+    first = [name for name in (graph.amount_column, graph.time_column) if name]
+    columns = columns[[*dict.fromkeys([*first, *columns])]]
+    # The leading spaces keep ours apart from columns of the file with the same names.
+    grid(pd.concat([ends.add_prefix(" "), columns], axis=1))
 
 
 def neighbours(snapshot: Snapshot, node: str) -> None:
-    graph = snapshot.graph
-    place = st.container()
     with st.container(horizontal=True):
         hops = st.number_input("Hops", 1, 4, key="hops_shown", persist_state="session")
-        cap = st.number_input("At most, per node", 5, 200, 25, 5, key="hub_cap", persist_state="session")
-    position = graph.ids.get_loc(node)
-    near = neighbourhood(graph, position, snapshot.result.values, hops=hops, per_node=cap)
-    with place:
-        graph_canvas(
-            snapshot, "neighbourhood", height="300px", scene=Scene.of(graph, near), item=Item((node,))
+        most = st.number_input(
+            "At most, per node", 5, 200, NEIGHBOURS, 5, key="hub_cap", persist_state="session"
         )
-    if graph.degrees[position] > cap:
-        st.caption(
-            f"Of its {graph.degrees[position]:,} neighbours, the {cap} with the highest scores are shown."
+    neighbours_picture(snapshot, node, "neighbourhood", "300px", hops, most)
+
+
+def bullets(sentences: Iterable[str]) -> None:
+    st.markdown("\n".join(f"- {literal(sentence)}" for sentence in sentences))
+
+
+def shares(parts: dict[str, float]) -> None:
+    """Bars for what makes up a score."""
+    if len(parts := {source: share for source, share in parts.items() if share >= 0.01}) > 1:
+        st.caption("What makes up the score", help="The share of each source: " + ", ".join(parts) + ".")
+        bars = "".join(
+            f"<span>{escape(_SOURCES.get(source, source.capitalize()))}</span>"
+            f'<i style="width: {share:.0%}"></i><span>{share:.0%}</span>'
+            for source, share in parts.items()
         )
+        st.html(f'<div class="arc-shares">{bars}</div>')
+
+
+def table(frame: pd.DataFrame, look: str = "") -> None:
+    st.html(frame.to_html(index=False, border=0, classes=f"arc-values {look}", escape=True))
+
+
+def grid(frame: pd.DataFrame) -> None:
+    st.dataframe(frame, hide_index=True, height=min(260, 38 + 28 * len(frame)), row_height=28)
+
+
+def pattern_button(snapshot: Snapshot, pattern: "Pattern") -> None:
+    item = Item(what=PATTERN, key=pattern_key(snapshot, pattern.number))
+    shown_button(f"Review the whole {pattern.kind}", desk().review.choose, item, size="small")
+
+
+def _alert(snapshot: Snapshot, node: str) -> None:
+    alert = snapshot.alerts.table.loc[node]
+    text = f"**{alert['status'].capitalize()}.** {literal(snapshot.alerts.change(node))}"
+    if alert["verdict"]:
+        note = f", with the note “{literal(alert['note'])}”" if alert["note"] else ""
+        text += f"  \nEarlier verdict: {alert['verdict']}, on {alert['time']:%d %B %Y}{note}."
+    (st.warning if alert["verdict"] else st.info)(text)
 
 
 def _timeline(graph: Graph, ends: pd.DataFrame, columns: pd.DataFrame) -> go.Figure:

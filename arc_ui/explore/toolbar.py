@@ -1,8 +1,10 @@
-"""The row above the graph: the case, the detector, the marks and the cut."""
+"""The row at the top: the case, the detector, the marks and the cut."""
 
 import streamlit as st
 
 from arc_core.cases import Case, Snapshot, Verdict
+from arc_core.cases.items import Item
+from arc_core.cases.log import ROW
 from arc_core.cases.search import pasted_nodes
 from arc_core.errors import InputError
 from arc_core.io import read_ids
@@ -10,34 +12,43 @@ from arc_ui import workspaces
 from arc_ui.actions import desk
 from arc_ui.controls import detector_picker, empty_uploaders, kind_picker, uploader_key
 from arc_ui.cut import cut_picker
+from arc_ui.explore.scores import scores
 from arc_ui.explore.training import detector_settings
 from arc_ui.session import guarded, verdict_button
 from arc_ui.text import counted, literal
 
-_PASTED_AS = {"Normal": Verdict.NORMAL, "Anomalous": Verdict.ANOMALOUS, "Dismissed": Verdict.DISMISSED}
+_PASTED_AS = {verdict.title(): verdict for verdict in Verdict if verdict}
 
 
-def toolbar(snapshot: Snapshot) -> None:
-    graph, verdicts = snapshot.graph, snapshot.verdicts
+def toolbar(snapshot: Snapshot, item: Item | None) -> None:
+    graph, verdicts, rows = snapshot.graph, snapshot.verdicts, desk().listing == ROW
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
-        size = f"{counted(graph.num_nodes, 'node')} · {counted(graph.num_edges, 'link')}"
-        st.markdown(f"**{literal(snapshot.settings.name)}** &nbsp; :gray[{size}]", width="stretch")
+        size = f"{counted(graph.num_nodes, 'node')} · {counted(graph.num_rows, 'row')}"
+        st.markdown(
+            f"**{literal(snapshot.settings.name)}** &nbsp; :gray[{size}]", width="stretch", wrap=False
+        )
         kind_picker(snapshot)
         detector_picker(snapshot)
-        for key, label, panel in [
-            ("advanced", "Advanced", detector_settings),
-            ("marks", f"Marks: {len(verdicts.normal) + len(verdicts.anomalous):,}", marks_panel),
-            ("cut", f"Flagged: {len(snapshot.flagged):,}", cut_picker),
-        ]:
-            with st.popover(label, key=key, size="medium"), st.container(width=400):
-                panel(snapshot)
+        with st.popover("Advanced", key="advanced", size="medium"), st.container(width=400):
+            detector_settings(snapshot)
+        marks = f"Marks: {len(verdicts.normal) + len(verdicts.anomalous):,}"
+        with st.popover(marks, key="marks", size="medium"), st.container(width=400):
+            marks_panel(snapshot)
+        flags = (
+            f"Flagged rows: {len(snapshot.flagged_rows):,}" if rows else f"Flagged: {len(snapshot.flagged):,}"
+        )
+        with (cut := st.popover(flags, key="cut", size="medium", on_change="rerun")), st.container(width=400):
+            cut_picker(snapshot, rows=rows)
+            if cut.open and not rows:
+                scores(snapshot, item.node if item else None)
 
 
 def marks_panel(snapshot: Snapshot) -> None:
     verdicts = snapshot.verdicts
     st.caption(
         f"{len(verdicts.normal):,} normal, {len(verdicts.anomalous):,} anomalous, "
-        f"{len(verdicts.dismissed):,} dismissed. Add many at once: separate ids by lines, commas, "
+        f"{len(verdicts.dismissed):,} dismissed, {counted(len(verdicts.victims), 'victim')}. "
+        "Add many at once: separate ids by lines, commas, "
         "semicolons, tabs or spaces."
     )
     with st.form("many_marks", border=False):

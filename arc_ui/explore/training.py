@@ -1,4 +1,4 @@
-"""LP-GAD's run in the background, its arguments, and the device."""
+"""LP-GAD's run in the background, its arguments, the peers and the device."""
 
 import inspect
 from functools import partial
@@ -12,6 +12,8 @@ from arc_core.cases import Case, Snapshot, Verdict
 from arc_core.cases.basis import Basis
 from arc_core.cases.settings import LP_GAD
 from arc_core.errors import DeviceError, WorkbenchError
+from arc_core.graph import Role
+from arc_core.investigate.names import named
 from arc_ui import workspaces
 from arc_ui.controls import bound, switch
 from arc_ui.figures.style import BLUE
@@ -40,9 +42,10 @@ def detector_settings(snapshot: Snapshot) -> None:
     case, settings = snapshot.case, snapshot.settings
     st.caption(
         "**ARC+** compares each node with the normal examples in several views, and also learns from "
-        "anomalous marks. **ARC** follows the paper's method, with one view. **LP-GAD** trains on this graph "
-        "when you run it."
+        "anomalous marks. **ARC** is our small version of the paper's model, with one view. **LP-GAD** "
+        "trains on this graph when you run it."
     )
+    _peers_picker(snapshot)
     switch(
         "Device",
         list(_DEVICES),
@@ -67,6 +70,28 @@ def detector_settings(snapshot: Snapshot) -> None:
             )
     reset: dict[str, Any] = {"on_click": guarded(case.update), "kwargs": {"lp_gad": {}}}
     st.button("Back to the defaults", type="tertiary", disabled=not settings.lp_gad, **reset)
+
+
+def _peers_picker(snapshot: Snapshot) -> None:
+    case, graph, chosen = snapshot.case, snapshot.graph, snapshot.basis.peers
+    columns = graph.nodes.columns(Role.CATEGORY, Role.PERSONAL, Role.NUMBER, Role.TEXT)
+    if not (columns := [name for name in columns if name != graph.name_column]):
+        return
+
+    def save(column: str | None) -> None:
+        from arc_core.features import GraphFeatures
+
+        GraphFeatures(workspaces.load(case).graph).peers(column)  # it says why a column will not do
+        case.update(peers=column)
+
+    options = list(dict.fromkeys([None, *columns, chosen]))
+    st.selectbox(
+        "Compare each node with peers of the same",
+        options,
+        format_func=lambda name: "size only" if name is None else f"size and {name}",
+        help="Name a column, such as the type of an account, so that a business is set against businesses.",
+        **bound("peers", chosen, save, "index") | {"index": options.index(chosen)},
+    )
 
 
 def status(snapshot: Snapshot, badge: str, remark: str = "") -> None:
@@ -146,8 +171,9 @@ def _loss_curve(losses: list[float]) -> str:
 
 def _candidates(snapshot: Snapshot) -> None:
     st.caption("Look at each, and confirm those that are anomalous. Then run LP-GAD again.")
-    for node in snapshot.candidates:
+    graph, nodes = snapshot.graph, snapshot.candidates
+    for node, label in zip(nodes, named(graph, graph.positions(nodes)), strict=True):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            shown_button(literal(node), select, node, type="tertiary", size="small", width="stretch")
-            for label, verdict in [("Anomalous", Verdict.ANOMALOUS), ("Normal", Verdict.NORMAL)]:
-                verdict_button(label, snapshot.case, [node], verdict, size="small")
+            shown_button(literal(label), select, node, type="tertiary", size="small", width="stretch")
+            for verdict in (Verdict.ANOMALOUS, Verdict.NORMAL):
+                verdict_button(verdict.title(), snapshot.case, [node], verdict, size="small")

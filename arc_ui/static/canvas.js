@@ -27,7 +27,6 @@ class GraphView extends Panel {
     super(root);
     Object.assign(this, { canvas: root.querySelector("canvas"), selected: null, lasso: null, hovered: null });
     this.painter = new Painter(this);
-    this.finder = new Finder(this);
     listen(this);
     new ResizeObserver(() => this.resize()).observe(this.canvas);
     root.ontransitionend = () => this.refresh({ links: true }); // canvas.css makes a change of theme a transition
@@ -50,7 +49,6 @@ class GraphView extends Panel {
     Object.assign(this, { data, heat: unpack(Uint8Array, data.heat), ownLinks: unpack(Uint32Array, data.links) });
     this.values = unpack(Float64Array, data.values);
     this.ranks = data.ranks && unpack(Uint32Array, data.ranks);
-    if (!this.pending.some(({ action }) => action === "find")) this.finder.answer(data.found);
     this.refresh();
     this.hover(this.hovered);
     if (this.pending.length || this.selected === null || !this.width) return;
@@ -84,7 +82,7 @@ class GraphView extends Panel {
       if (action === "choose" && item.what === "group") for (const node of drawn) this.status[node] |= GROUPED;
       if (verdict === undefined) continue;
       const kept = verdict ? FAINT : FAINT | FLAGGED;
-      for (const node of drawn) this.status[node] = (this.status[node] & kept) | Math.max(0, VERDICTS.indexOf(verdict));
+      for (const node of drawn) this.status[node] = (this.status[node] & kept) | bitsOf(verdict);
     }
     this.palette = readPalette(this.root);
     this.showUnsaved();
@@ -192,9 +190,10 @@ class GraphView extends Panel {
   click(node, onlyInspect, began) {
     if (node === null) return;
     const [marking, status] = [!onlyInspect && this.tool !== "inspect", this.status[node]];
-    if (!marking || status & GROUPED) this.act("select", [node]);
+    const member = this.groupOf(this.scene.ids[node]);
+    if (!marking || member) this.select(this.scene.ids[node], { pointing: true });
     else if (!this.slipped(began)) this.act("mark", [node], { verdict: VERDICTS[status & VERDICT] === this.tool ? "" : this.tool });
-    if (marking && status & GROUPED) this.tell("You are judging its group, so the click only shows this node.");
+    if (marking && member) this.tell("You are judging its group, so the click only shows this node.");
     this.hover(node);
   }
 
@@ -202,7 +201,7 @@ class GraphView extends Panel {
   // takes that off.
   markInside(lasso, began) {
     if (this.slipped(began)) return;
-    const [pen, mark] = [new OffscreenCanvas(1, 1).getContext("2d"), VERDICTS.indexOf(this.tool)];
+    const [pen, mark] = [new OffscreenCanvas(1, 1).getContext("2d"), bitsOf(this.tool)];
     const inside = [...this.scene.ids.keys()].filter((node) => pen.isPointInPath(lasso, ...this.point(node)));
     const having = (verdict) => inside.filter((node) => (this.status[node] & (VERDICT | FAINT)) === verdict);
     const suspect = (node) => this.tool === "normal" && this.status[node] & (FLAGGED | PROVISIONAL);

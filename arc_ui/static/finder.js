@@ -1,20 +1,27 @@
-const CHOICES = 8;
+const TYPING = 250; // ms without a key, after which matches are asked for
 
-// Find. Only a whole id or name goes straight to a node; anything else gets a choice. The keys come back once a
-// node has been taken.
+// Find. Only a whole id or name goes straight to its node or row; anything else gets a choice. The keys come back
+// once one has been taken.
 class Finder {
-  constructor(view) {
-    const [field, list] = [".find input", ".choices"].map((part) => view.root.querySelector(part));
-    Object.assign(this, { view, field, list, choices: [] });
-    field.oninput = () => this.suggest();
+  constructor(panel) {
+    const [field, list] = [".find input", ".choices"].map((part) => panel.root.querySelector(part));
+    Object.assign(this, { panel, field, list, choices: [] });
+    field.oninput = () => {
+      this.offer([]);
+      clearTimeout(this.timer);
+      if (field.value.trim()) this.timer = setTimeout(() => this.ask("suggest"), TYPING);
+    };
     field.onfocus = () => field.select();
-    field.onblur = () => this.offer([]);
+    field.onblur = () => {
+      clearTimeout(this.timer);
+      this.offer([]);
+    };
     field.onkeyup = (event) => event.stopPropagation();
     field.onkeydown = (event) => {
       event.stopPropagation(); // Streamlit has letter keys of its own
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       if (step) this.highlight(Math.max(-1, Math.min(this.active + step, this.choices.length - 1)));
-      else if (event.key === "Escape") this.done();
+      else if (event.key === "Escape") field.blur();
       else if (event.key === "Enter" && !event.isComposing) this.submit();
       else return;
       event.preventDefault();
@@ -22,55 +29,56 @@ class Finder {
     list.onpointerdown = (event) => event.preventDefault(); // the field keeps the focus
   }
 
-  // While typing, from the nodes that are drawn.
-  suggest() {
-    const [typed, { ids = [], names = [] } = {}] = [this.field.value.trim().toLowerCase(), this.view.scene];
-    const matches = [];
-    for (let node = 0; typed && node < ids.length && matches.length < CHOICES; node++) {
-      if (`${ids[node]}\n${names[node] ?? ""}`.toLowerCase().includes(typed)) matches.push([ids[node], names[node]]);
-    }
-    this.offer(matches);
+  // The whole graph, if it is on screen.
+  get graph() {
+    return [...outbox.panels].find((panel) => panel.root.isConnected && panel.data?.marking);
   }
 
   submit() {
     const text = this.field.value;
-    const id = this.choices[this.active]?.[0] ?? [text, text.trim()].find((each) => this.view.scene?.index.has(each));
-    if (id !== undefined) return this.take(id);
-    if (!text.trim()) return this.done();
-    this.asked = text;
-    this.view.send("find", { text });
+    const drawn = [text, text.trim()].find((each) => this.graph?.scene.index.has(each));
+    const item = this.choices[this.active]?.item ?? (drawn === undefined ? null : { nodes: [drawn] });
+    if (item) return this.take(item);
+    if (!text.trim()) return this.field.blur();
+    this.ask("find");
     this.offer([], "Searching…");
+  }
+
+  ask(action) {
+    clearTimeout(this.timer);
+    this.asked = { action, text: this.field.value };
+    this.panel.send(action, { text: this.field.value });
   }
 
   // Python has searched the whole graph.
   answer(found) {
-    if (this.asked === undefined || found?.text !== this.asked) return;
-    const { text, node, choices, count } = found;
-    const waiting = this.field.value === text && this.field.matches(":focus");
-    this.asked = undefined;
-    if (node !== null) this.view.sought = node;
-    if (!waiting) return;
-    if (node !== null) this.done();
-    else if (!count) this.offer([], `No node's id or name contains “${text.trim()}”.`);
-    else this.offer(choices, count > choices.length ? `${counted(count, "node")} match. Choose one, or type more.` : "Choose a node.");
+    if (!this.asked || found?.text !== this.asked.text) return;
+    const [{ text, sure, choices, count }, entered] = [found, this.asked.action === "find"];
+    this.asked = null;
+    if (sure && entered) this.approach(choices[0].item);
+    if (this.field.value !== text || !this.field.matches(":focus")) return;
+    if (sure && entered) this.field.blur();
+    else if (!count) this.offer([], entered ? `No name or id contains “${text.trim()}”.` : "Press Enter to search the rows too.");
+    else this.offer(choices, count > choices.length ? `${count.toLocaleString("en")} match. Choose one, or type more.` : "Choose one.");
   }
 
-  take(id) {
-    this.view.sought = id;
-    this.view.send("select", { item: { nodes: [id] } });
-    this.done();
+  take(item) {
+    this.approach(item);
+    if (item.nodes.length) this.panel.select(item.nodes[0]);
+    else this.panel.send("choose", { item });
+    this.field.blur();
   }
 
-  done() {
-    this.view.canvas.focus({ preventScroll: true });
+  approach(item) {
+    if (this.graph) this.graph.sought = item.nodes[0];
   }
 
   offer(choices, hint = "") {
     this.choices = choices;
-    const options = choices.map(([id, name], at) => {
-      const option = Object.assign(element("li", "", id), { role: "option", id: `choice-${at}`, onclick: () => this.take(id) });
+    const options = choices.map(({ item, name }, at) => {
+      const option = element("li", "", item.nodes[0] ?? item.rows[0]);
       if (name) option.append(element("small", "", ` ${name}`));
-      return option;
+      return Object.assign(option, { role: "option", id: `choice-${at}`, onclick: () => this.take(item) });
     });
     this.list.querySelector("ul").replaceChildren(...options);
     this.list.querySelector("p").textContent = hint;

@@ -4,6 +4,7 @@ const GLYPHS = [
   ["Suggested normal", SUGGESTED, SUGGESTED | VERDICT],
   ["Anomalous", 2, VERDICT],
   ["Provisional", PROVISIONAL, PROVISIONAL | VERDICT],
+  ["Victim", 128, VERDICT],
   ["Dismissed", 3, VERDICT],
 ];
 

@@ -101,6 +101,16 @@ class Panel {
     outbox.send({ action, ...this.basis, ...fields });
   }
 
+  // The group under review, if the node is one of its members.
+  groupOf(node) {
+    const item = [...outbox.panels].find((panel) => panel.root.isConnected && panel.card)?.card.item;
+    return item?.what === "group" && item.nodes.includes(node) ? item : undefined;
+  }
+
+  select(node, fields) {
+    this.send("select", { item: { nodes: [node] }, within: this.groupOf(node), ...fields });
+  }
+
   // Something else is now in the place that the analyst may be aiming at. The time runs from when it is painted.
   moved(glance = GLANCE) {
     this.readyAt = Infinity;
@@ -122,6 +132,11 @@ class Panel {
 
   refresh() {} // the pending actions have changed
   leave() {} // the last chance to send
+}
+
+// Equal for two mentions of one node, row, group, pattern or finding.
+function identityOf({ what = "node", key, nodes, rows = [] }) {
+  return JSON.stringify([what, key || [nodes, rows]]);
 }
 
 // Everything shown goes through textContent, so the analyst's text stays text.

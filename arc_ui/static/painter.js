@@ -1,14 +1,16 @@
 // The bits of a node's status, as in canvas.py.
-const VERDICTS = ["", "normal", "anomalous", "dismissed"];
-const [VERDICT, FLAGGED, SUGGESTED, PROVISIONAL, FAINT, GROUPED] = [3, 4, 8, 16, 32, 64];
+const VERDICTS = { 0: "", 1: "normal", 2: "anomalous", 3: "dismissed", 128: "victim" };
+const bitsOf = (verdict) => Number(Object.keys(VERDICTS).find((bits) => VERDICTS[bits] === verdict));
+const [VERDICT, FLAGGED, SUGGESTED, PROVISIONAL, FAINT, GROUPED] = [131, 4, 8, 16, 32, 64];
 const SHADES = 24;
 const FEW = 160; // nodes in sight, up to which each can be drawn large and named
+const SPARSE = 40; // and up to which there is room for names beside the ids
 const TURN = 2 * Math.PI;
 
 function readPalette(root) {
   const style = getComputedStyle(root);
   const read = (name) => style.getPropertyValue(`--st-${name}-color`).trim();
-  const [text, paper, primary, green, red] = ["text", "background", "primary", "green", "red"].map(read);
+  const [text, paper, primary, green, red, orange] = ["text", "background", "primary", "green", "red", "orange"].map(read);
   const quiet = `color-mix(in oklab, #7189b3 72%, ${paper})`;
   const ramp = Array.from({ length: SHADES }, (_, shade) => {
     const heat = shade / (SHADES - 1);
@@ -16,10 +18,10 @@ function readPalette(root) {
       ? `color-mix(in oklab, #f2ae3c ${(heat / 0.6) * 100}%, ${quiet})`
       : `color-mix(in oklab, ${red} ${((heat - 0.6) / 0.4) * 100}%, #f2ae3c)`;
   });
-  return { text, paper, primary, green, red, quiet, ramp, link: "#808ca0", font: style.fontFamily };
+  return { text, paper, primary, green, red, orange, quiet, ramp, link: "#808ca0", font: style.fontFamily };
 }
 
-// One node with a status. Squares are normal examples, diamonds anomalous ones; hollow means suggested.
+// One node with a status. Squares are normal examples, diamonds anomalous ones, triangles victims; hollow means suggested.
 function drawGlyph(pen, palette, x, y, radius, status, colour) {
   const verdict = VERDICTS[status & VERDICT];
   const r = Math.max(radius, 3.4);
@@ -32,6 +34,10 @@ function drawGlyph(pen, palette, x, y, radius, status, colour) {
     for (const [dx, dy] of [[0, -1], [1, 0], [0, 1], [-1, 0]]) pen.lineTo(x + dx * 1.75 * r, y + dy * 1.75 * r);
     pen.closePath();
     [fill, line, width] = verdict ? [palette.red, palette.text, 1.2] : [palette.paper, palette.red, 1.8];
+  } else if (verdict === "victim") {
+    for (const [dx, dy] of [[-1.5, -1.1], [1.5, -1.1], [0, 1.5]]) pen.lineTo(x + dx * r, y + dy * r);
+    pen.closePath();
+    fill = palette.orange;
   } else if (verdict === "dismissed") {
     for (const side of [-1, 1]) {
       pen.moveTo(x - r, y - side * r);
@@ -158,7 +164,9 @@ class Painter {
     const boxes = named.map((node) => view.point(node)).map(([x, y]) => [x - 4, y - 4, x + 4, y + 4]);
     Object.assign(pen, { font: `11px ${view.palette.font}`, textAlign: "center", textBaseline: "top" });
     Object.assign(pen, { fillStyle: view.palette.text, strokeStyle: view.palette.paper, lineWidth: 3 });
-    const labels = shortened([view.selected, ...named].map((node) => view.scene.ids[node] ?? ""), 22);
+    const ids = shortened([view.selected, ...named].map((node) => view.scene.ids[node] ?? ""), 22);
+    const nameOf = (node) => ((node === view.selected || visible.length <= SPARSE) && view.scene.names[node]) || "";
+    const labels = [view.selected, ...named].map((node, turn) => `${ids[turn]} ${excerpt(nameOf(node), [], 24)}`.trim());
     for (const [turn, node] of [view.selected, ...named].entries()) {
       if (node === null || (turn && node === view.selected) || !view.onScreen(node)) continue;
       const [label, [middle, centre]] = [labels[turn], view.point(node)];

@@ -2,6 +2,15 @@ const MARKS = [
   ["normal", "✓", "Mark as normal"],
   ["anomalous", "!", "Mark as anomalous"],
 ];
+const COLOURS = { normal: "green", anomalous: "red", victim: "orange", dismissed: "gray" };
+
+const idOf = (item) => item.key || item.nodes[0] || item.rows[0];
+
+// Whether a verdict on one item gives the other the same.
+function covers(judged, item) {
+  if (item.key || item.what === "row") return identityOf(judged) === identityOf(item) || Boolean(judged.rows?.includes(item.rows[0]));
+  return item.nodes.every((node) => judged.nodes.includes(node));
+}
 
 // Unlike scrollIntoView, this leaves the page itself where it is.
 function reveal(list, item) {
@@ -23,9 +32,19 @@ class Ranking extends Panel {
 
   update(data) {
     this.receive(data);
+    const [part, [, page]] = [(name) => this.root.querySelector(name), data.shown];
+    if (String(data.shown) !== String(this.data?.shown)) this.list.scrollTop = 0;
     this.data = data;
-    this.root.style.height = data.height;
-    this.root.querySelector(".heading").textContent = data.heading;
+    part(".heading").textContent = data.heading;
+    part(".page").textContent = `${(page + 1).toLocaleString("en")} of ${data.pages.toLocaleString("en")}`;
+    part(".page").hidden = data.pages === 1;
+    for (const [name, to] of [[".back", page - 1], [".on", page + 1]]) {
+      const button = { hidden: data.pages === 1, disabled: to < 0 || to === data.pages, onclick: () => this.send("turn", { to }) };
+      Object.assign(part(name), button);
+    }
+    part(".caveats").hidden = !data.caveats.length;
+    part("summary").textContent = `The search was cut short in ${counted(data.caveats.length, "place")}`;
+    part(".caveats div").replaceChildren(...data.caveats.map((caveat) => element("p", "", caveat)));
     this.refresh();
   }
 
@@ -34,16 +53,19 @@ class Ranking extends Panel {
     this.showUnsaved();
     // Replacing a line between press and release would swallow the click.
     if (this.pressed) return;
-    const picks = pending.filter(({ action }) => ["select", "choose", "mark"].includes(action));
-    const selected = picks.at(-1)?.item.nodes[0] ?? data.selected;
-    if (this.rows !== data.rows) this.shift(() => this.fill(data));
-    for (const [at, { item, verdict }] of data.rows.entries()) {
+    const pick = pending.findLast(({ action }) => ["select", "choose", "mark"].includes(action));
+    const chosen = pick?.within ?? pick?.item ?? data.selected;
+    const selected = chosen && identityOf(chosen);
+    const focus = chosen?.what === "group" && identityOf({ nodes: [pick?.item.nodes[0] ?? chosen.focus ?? chosen.nodes[0]] });
+    if (this.lines !== data.lines) this.shift(() => this.fill(data));
+    for (const [at, { item, verdict }] of data.lines.entries()) {
       const line = list.children[at];
-      const unsaved = pending.findLast((sent) => "verdict" in sent && sent.item.nodes.includes(item.nodes[0]));
-      const now = [unsaved?.verdict ?? verdict, item.nodes.includes(selected)];
-      if (String(now) === String([line.dataset.verdict, line.ariaCurrent])) continue;
-      [line.dataset.verdict, line.ariaCurrent] = now;
-      for (const [mark] of MARKS) line.querySelector(`.${mark}`).ariaPressed = line.dataset.verdict === mark;
+      const now = pending.findLast((sent) => "verdict" in sent && covers(sent.item, item))?.verdict ?? verdict;
+      line.ariaCurrent = [selected, focus].includes(identityOf(item));
+      if (now === line.dataset.verdict) continue;
+      line.dataset.verdict = now;
+      Object.assign(line.querySelector(".tag"), { className: `tag ${COLOURS[now] ?? ""}`, textContent: now });
+      for (const button of line.querySelectorAll(".mark")) button.ariaPressed = button.value === now;
     }
     // Marking a node also selects it, but then it is the top of the ranking that the analyst is watching.
     const current = list.querySelector("[aria-current=true]:not([data-verdict=normal])");
@@ -51,13 +73,14 @@ class Ranking extends Panel {
     this.selected = selected;
   }
 
-  fill({ rows, empty }) {
-    const [lines, focus] = [rows.map((row) => this.line(row)), this.list.getRootNode().activeElement];
-    const [node, place] = focus ? [focus.parentNode.dataset.node, [...focus.parentNode.children].indexOf(focus)] : [];
-    this.rows = rows;
-    this.list.replaceChildren(...(lines.length ? lines : [element("p", "", empty)]));
-    // The focus stays with its node, not with its place in the list.
-    lines.find((line) => line.dataset.node === node)?.children[place].focus({ preventScroll: true });
+  fill({ lines, empty }) {
+    const [drawn, focus] = [lines.map((line) => this.line(line)), this.list.getRootNode().activeElement];
+    const buttons = (line) => [...(line?.querySelectorAll("button") ?? [])];
+    const [before, place] = [focus?.closest("li"), buttons(focus?.closest("li")).indexOf(focus)];
+    this.lines = lines;
+    this.list.replaceChildren(...(drawn.length ? drawn : [element("p", "", empty)]));
+    // The focus stays with its line, not with its place in the list.
+    buttons(drawn.find((line) => line.dataset.node === before?.dataset.node))[place]?.focus({ preventScroll: true });
     this.fitNames();
   }
 
@@ -77,40 +100,43 @@ class Ranking extends Panel {
 
   // The ranking follows each mark, so another line may just have slid under the pointer.
   mark(item, verdict, pointed) {
-    const refused = pointed && this.early && this.shifted.has(item.nodes[0]);
+    const refused = pointed && this.early && this.shifted.has(idOf(item));
     this.root.querySelector(".warning").textContent = refused ? "Nothing was marked: the list had just moved." : "";
-    if (!refused) this.send("mark", { item, verdict });
+    if (!refused) this.send("mark", { item, verdict, within: item.what === "node" && this.groupOf(item.nodes[0]) });
   }
 
-  line(row) {
-    const { item, title, detail } = row;
-    const line = element("li", row.flagged ? "flagged" : "");
-    line.dataset.node = item.nodes[0];
-    const main = Object.assign(element("button", "main"), { title: `Score ${row.score}` });
-    const bar = element("span", "bar");
-    bar.style.setProperty("--share", row.bar);
-    const label = element("span", "label");
-    label.append(Object.assign(element("span", "name", title), { title }), element("small", "", detail));
-    label.lastChild.title = detail;
-    main.append(element("span", "rank", row.rank), label, bar, element("span", "percentile", row.percentile));
-    main.onclick = () => this.send(item.what ? "choose" : "select", { item });
-    line.append(main);
-    for (const [mark, sign, meaning] of MARKS) {
-      const button = Object.assign(element("button", `mark ${mark}`, sign), { title: meaning, ariaLabel: meaning });
-      button.onclick = (event) => this.mark(item, line.dataset.verdict === mark ? "" : mark, event.detail > 0);
-      line.append(button);
+  line({ item, flagged, rank, score, title, name, parties, tags, reason, note }) {
+    const [line, main, head, tools] = [element("li", flagged ? "flagged" : ""), element("button", "main"), element("span", "head"), element("span", "tools")];
+    const whole = (className, text = "", tag = "span") => Object.assign(element(tag, className, text), { title: text });
+    const why = whole("reason", reason);
+    why.prepend(element("span", "tag"), ...tags.map(([text, colour]) => element("span", `tag ${colour}`, text)));
+    head.append(Object.assign(element("span", "rank", rank), { title: score ?? "" }), whole("name", title), whole("alias", name));
+    main.append(head, whole("parties", parties), why, whole("", note, "small"));
+    main.onclick = () => (item.what === "node" ? this.select(item.nodes[0]) : this.send("choose", { item }));
+
+    const tool = (className, sign, meaning, onclick) =>
+      tools.appendChild(Object.assign(element("button", className, sign), { title: meaning, ariaLabel: meaning, onclick }));
+    // A pattern or a finding is judged only on its card, which says whom the verdict goes to.
+    for (const [mark, sign, meaning] of item.key ? [] : MARKS) {
+      const toggle = (event) => this.mark(item, line.dataset.verdict === mark ? "" : mark, event.detail > 0);
+      tool(`mark ${mark}`, sign, meaning, toggle).value = mark;
     }
+    tool("", "→", `Investigate this ${item.what}`, () => this.send("investigate", { item }));
+    line.style.setProperty("--tools", tools.children.length);
+    line.dataset.node = idOf(item);
+    line.append(main, tools);
     return line;
   }
 
   // An ellipsis at the end would hide just what tells long ids apart.
   fitNames() {
     const names = [...this.list.querySelectorAll(".name")];
-    const width = names.at(-1)?.parentNode.clientWidth;
-    if (!width) return;
+    const head = names.at(-1)?.parentNode;
+    if (!head?.clientWidth) return;
+    const width = head.clientWidth - head.firstChild.offsetWidth - 6;
     const pen = (this.pen ??= new OffscreenCanvas(1, 1).getContext("2d"));
     const { fontSize, fontFamily } = getComputedStyle(names[0]);
-    pen.font = `${fontSize} ${fontFamily}`;
+    pen.font = `600 ${fontSize} ${fontFamily}`;
     const titles = names.map((name) => name.title);
     let [labels, room] = [titles, Math.ceil(width / 5)];
     while (room > 6 && labels.some((label) => pen.measureText(label).width > width - 2)) labels = shortened(titles, room--);

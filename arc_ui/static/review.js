@@ -1,8 +1,11 @@
 const PAUSE = 400; // ms after a key that did nothing, in which the analyst is taken to be still typing
-const MOVES = ["judge", "skip", "undo", "redo", "revisit", "find", "hold"]; // only Python knows where they lead
+const MOVES = ["judge", "skip", "undo", "redo", "revisit", "find", "hold", "list", "investigate"]; // only Python knows where they lead
+const PICKS = ["select", "choose", "mark"];
+const QUIET = ["hold", "list", "turn", "view", "suggest"]; // they save nothing
 
-const identity = (card) => card && JSON.stringify([card.item.what ?? "node", card.item.nodes, card.item.rows ?? []]);
-const titleOf = ({ item }) => (item.what === "group" ? `Group of ${counted(item.nodes.length, "node")}` : item.nodes[0]);
+const identity = (card) => card && identityOf(card.item);
+const titleOf = ({ title, item: { what, nodes, rows } }) =>
+  title ?? (what === "group" ? `Group of ${counted(nodes.length, "node")}` : what === "row" ? `Row ${rows[0]}` : nodes[0]);
 
 // A verdict goes to the card on screen, or is refused in words. It never waits for a card that is yet to come.
 class ReviewPanel extends Panel {
@@ -20,6 +23,10 @@ class ReviewPanel extends Panel {
     this.button("history", "Undo", "Take back the last verdict, note or skip", () => this.revert("undo"));
     this.button("history", "Redo", "Repeat what was taken back", () => this.revert("redo"));
     this.part("revisit").onclick = () => this.send("revisit");
+    for (const action of ["investigate", "keep"]) {
+      this.part(action).onclick = () => this.card && this.send(action, { item: this.cardAt(this.pressedAt).item });
+      this.part(action).onpointerdown = this.part(action).onkeydown = (event) => void (this.pressedAt = event.timeStamp);
+    }
     this.part("afterthought").onclick = () => {
       this.note.begin(this.decided);
       this.note.field.focus();
@@ -60,7 +67,9 @@ class ReviewPanel extends Panel {
         if (identity(card) === identity(known[0])) card = known[0];
       } else if (MOVES.includes(action) || (action === "mark" && inGroup)) {
         moving = true;
-      } else if (action === "choose" || (item?.nodes.length === 1 && !inGroup)) {
+      } else if (PICKS.includes(action) && (item.key || item.what === "row")) {
+        moving = true; // whom its verdict goes to is not known here
+      } else if (action === "choose" || (PICKS.includes(action) && item.nodes.length === 1 && !inGroup)) {
         const group = item.what === "group" ? item.nodes : [];
         [card, moving] = [cardOf(item) ?? { item, facts: "", badges: [], note: "", group }, false];
       }
@@ -145,6 +154,9 @@ class ReviewPanel extends Panel {
     write("title", card ? titleOf(card) : `Nothing is left to review${data.filter ? " in this filter" : ""}`);
     write("name", card?.name);
     write("facts", card?.facts);
+    write("core", card?.core && `Core: ${card.core}`);
+    part("keep").hidden = !["pattern", "group"].includes(card?.item.what);
+    part("investigate").ariaDisabled = !card;
     part("title").classList.toggle("long", part("title").textContent.length > 28);
     part("badges").replaceChildren(...(card?.badges ?? []).map(([text, colour]) => element("span", colour, text)));
     part("revisit").hidden = Boolean(card) || !data.skipped;
@@ -159,7 +171,7 @@ class ReviewPanel extends Panel {
     part("together").checked = card?.item.what === "group";
     write("members", `Judge its group of ${counted(card?.group.length ?? 0, "node")} as one`);
 
-    write("said", this.warning ?? (pending.some(({ action }) => action !== "hold") ? "Saving…" : data.said));
+    write("said", this.warning ?? (pending.some(({ action }) => !QUIET.includes(action)) ? "Saving…" : data.said));
     part("said").classList.toggle("warning", Boolean(this.warning));
     part("said").title = part("said").textContent;
     part("afterthought").hidden = !this.decided || identity(this.decided) === identity(card) || Boolean(this.warning);
