@@ -37,7 +37,7 @@ SHOWS = """selectors => {
   return selectors.every((selector) => roots.some((root) => root.querySelector(selector)));
 }"""
 STOPWATCH = """([{view}, list]) => {
-  const ranking = () => [...list.querySelectorAll(".main")].map((row) => row.title + row.textContent).join();
+  const ranking = () => [...list.querySelectorAll(".main")].map((row) => row.querySelector(".rank").title + row.textContent).join();
   const before = ranking();
   window.stopwatch = new Promise((done) => addEventListener("pointerup", ({timeStamp}) => {
     let painted;
@@ -63,6 +63,7 @@ def run(folder: Path, device: torch.device) -> Iterator[tuple[str, pd.DataFrame]
         with _cold(browser, scratch, SAMPLE, LANDMARKS["Explore"]) as (tab, starts["ranked sample"]):
             clicks["payments sample"] = _clicks(tab)
             switches["payments sample"] = _switches(tab)
+            verdicts = {"payments sample": _verdicts(tab)}
         yield "From a cold start of the server", pd.DataFrame({"s": starts})
 
         opened = {}
@@ -71,12 +72,14 @@ def run(folder: Path, device: torch.device) -> Iterator[tuple[str, pd.DataFrame]
             with _cold(browser, scratch, "/", LANDMARKS["Data"]) as (tab, _):
                 opened[title] = _open_by_path(tab, path)
                 clicks[title], switches[title] = _clicks(tab), _switches(tab)
+                verdicts[title] = _verdicts(tab)
                 downloads[title] = _downloads(tab)
                 opened[title]["server GiB after all pages"] = _mebibytes(tab) / 1024
                 if size == SIZES[0]:
                     clicked = _memory_over_clicks(tab)
     yield "Opening a CSV by path, ten rows a node", pd.DataFrame(opened).T
     yield f"A click on the graph, median of {TIMED_CLICKS}", pd.DataFrame(clicks).T
+    yield f"From a verdict's key to the next item, median of {TIMED_CLICKS}, s", pd.DataFrame(verdicts).T
     yield "Switching to a page, s", pd.concat(switches, axis=1).T
     yield "Downloads at the automatic cut, s", pd.DataFrame(downloads).T
     yield f"Server memory over clicks at {SIZES[0]:,} nodes", clicked
@@ -129,6 +132,21 @@ def _clicks(tab: Tab) -> pd.Series:
     return pd.DataFrame(times, columns=["mark painted, ms", "new ranking, ms"]).median()
 
 
+def _verdicts(tab: Tab) -> pd.Series:
+    """With each list in turn, beside the item's own picture. The first showing of a list is not counted."""
+    page, times = tab.switch("Selected").page, {}
+    for name in ("Patterns", "Rows", "Nodes"):
+        panel, taken = tab.switch(name).page.locator(".review").element_handle(), []
+        while len(taken) < TIMED_CLICKS and panel.evaluate("({panel}) => Boolean(panel.card)"):
+            start = time.perf_counter()
+            page.keyboard.press("a")
+            page.wait_for_function("({panel}) => !panel.pending.length", arg=panel)
+            taken.append(time.perf_counter() - start)
+            tab.settle()
+        times[name] = pd.Series(taken, dtype=float).median()
+    return pd.Series(times)
+
+
 def _open_by_path(tab: Tab, path: Path) -> dict[str, float]:
     tab.page.get_by_text("Open large files by path").click()
     field = tab.page.get_by_role("textbox", name="Path of the edge list")
@@ -156,7 +174,7 @@ def _memory_over_clicks(tab: Tab) -> pd.DataFrame:
         if click % 2:
             tab.view("view.click(argument)", 10 * click)
         else:
-            tab.page.keyboard.press("n")
+            tab.settle().page.keyboard.press("n")  # an early key is refused
         while tab.runs == runs:
             tab.page.wait_for_timeout(5)
         tab.page.wait_for_function(SHOWS, arg=[IDLE])

@@ -103,7 +103,7 @@ def verdict_on(snapshot: Snapshot, rows: list[str], nodes: list[str] | None = No
 
 
 def pattern_numbers(snapshot: Snapshot, rows: np.ndarray) -> np.ndarray:
-    """For each of the `rows`, the `Pattern.number` of its scheme; -1 if it is in none that is worth listing."""
+    """For each of the `rows`, the `Pattern.number` of its scheme; -1 if there is none worth listing."""
     from arc_core.detectors.row_result import WEAKEST_PATTERN
 
     events = snapshot.result.rows.events

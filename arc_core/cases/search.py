@@ -58,23 +58,31 @@ def _containing(columns: list[pd.Index], text: str) -> np.ndarray:
     return np.any([each.str.contains(text, case=False, regex=False) for each in columns], axis=0)
 
 
-def pasted_nodes(graph: Graph, text: str) -> list[str]:
-    """The nodes in a list separated by lines, tabs, semicolons, commas or spaces.
+def pasted_ids(graph: Graph, text: str) -> list[str]:
+    """The ids in a list separated by lines, tabs, semicolons, commas or spaces; absent ones come last.
 
-    A piece is split no further once it is an id. An unknown or ambiguous id is an `InputError`.
+    A piece is split no further once it is an id. An ambiguous id is an `InputError`.
     """
     pieces, found = [text], []
     for pattern in _PIECES:
-        pieces = [part.strip() for piece in pieces for part in pattern.findall(piece) if part.strip()]
+        # Where ids hold spaces, words that name no node are more likely one absent id than several.
+        whole = pattern is _PIECES[-1] and graph.ids.str.contains(" ", regex=False).any()
+        split = ([part.strip() for part in pattern.findall(piece) if part.strip()] for piece in pieces)
+        pieces = [
+            part
+            for piece, parts in zip(pieces, split, strict=True)
+            for part in ([piece] if whole and (graph.find(parts) == NOBODY).all() else parts)
+        ]
         positions = graph.find(pieces)
         positions = np.where(positions == NOBODY, graph.find(map(_unquoted, pieces)), positions)
         found.append(positions[positions != NOBODY])
         pieces = [pieces[place] for place in np.flatnonzero(positions == NOBODY)]
+    absent = pd.Index(map(_unquoted, pieces), dtype=str).unique()
     try:
-        graph.positions(map(_unquoted, pieces))
+        graph.positions(absent[absent.isin(graph.bare_ids)])
     except InputError as error:
         raise InputError(f"Nothing was marked. {error}") from None
-    return graph.ids[pd.unique(np.concatenate(found))].tolist()
+    return [*graph.ids[pd.unique(np.concatenate(found))], *absent]
 
 
 def _unquoted(piece: str) -> str:

@@ -170,7 +170,9 @@ class Patterns(Worklist):
         return pd.unique(np.concatenate([standing, self.standing.index]))
 
     def flagged(self) -> np.ndarray:
-        return np.unique(pattern_numbers(self.snapshot, self.snapshot.flagged_rows))
+        """Those whose most involved node is. The flagged rows would take a sort of all rows."""
+        leaders = [self.result.rows.pattern(number).positions[0] for number in self.ranked().tolist()]
+        return self.ranked()[np.isin(leaders, self.snapshot.flagged_positions)]
 
     def new(self) -> np.ndarray:
         return self.ranked()[np.isin(self.ranked(), list(self.snapshot.alerts.new_patterns))]

@@ -19,6 +19,12 @@ def named(graph: Graph, positions: np.ndarray) -> list[str]:
     return [f"{node} {name}".strip() for node, name in zip(graph.ids[positions], names, strict=True)]
 
 
+def few_named(graph: Graph, positions: np.ndarray, most: int = 8) -> str:
+    """The first of the `positions`, `most` at most, and how many more there are."""
+    rest = len(positions) - most
+    return ", ".join(named(graph, positions[:most])) + f" and {rest:,} more" * (rest > 0)
+
+
 def row_in_words(graph: Graph, row: int) -> str:
     """The parties of the `row` with this number, as "A1 Ann Lee → A2 Bo Li, user U3"."""
 

@@ -13,7 +13,7 @@ from arc_core.cases import Snapshot
 from arc_core.cases.dossier import comparison, edge_rows
 from arc_core.cases.items import PATTERN, Item, pattern_key
 from arc_core.graph import Graph, Role
-from arc_core.investigate.names import display_names
+from arc_core.investigate.names import display_names, few_named
 from arc_ui.actions import desk
 from arc_ui.analysis.frame import chart
 from arc_ui.explore.pictures import NEIGHBOURS, neighbours_picture
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from arc_core.explain.patterns import Pattern
 
 MAX_ROWS = 2_000
+MAX_NAMED = 20
 _SOURCES = {
     "activity": "Its activity",
     "affinity": "Unlike those it links to",
@@ -46,6 +47,7 @@ def reasons(snapshot: Snapshot, node: str) -> None:
         _alert(snapshot, node)
     explanation = result.explain(node)
     bullets([*(reason.text for reason in explanation.reasons), *snapshot.watchlists.describe(position)])
+    names(snapshot, "Named above", [other for reason in explanation.reasons for other in reason.nodes])
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         count = np.count_nonzero(result.peer_groups.codes == result.peer_groups.codes[position])
         st.caption(f"Its peers: {literal(result.peers.iloc[position])} ({count:,}).")
@@ -94,6 +96,13 @@ def neighbours(snapshot: Snapshot, node: str) -> None:
 
 def bullets(sentences: Iterable[str]) -> None:
     st.markdown("\n".join(f"- {literal(sentence)}" for sentence in sentences))
+
+
+def names(snapshot: Snapshot, title: str, nodes: Iterable[str]) -> None:
+    """The names of nodes that a sentence gives by id."""
+    graph, nodes = snapshot.graph, list(dict.fromkeys(nodes))
+    if graph.name_column and nodes:
+        st.caption(f"{title}: {literal(few_named(graph, graph.positions(nodes), MAX_NAMED))}.")
 
 
 def shares(parts: dict[str, float]) -> None:

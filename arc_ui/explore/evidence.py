@@ -13,7 +13,7 @@ from arc_core.cases.items import GROUP, PATTERN, Item, pattern_of, patterns_hold
 from arc_core.cases.log import ROW
 from arc_core.cases.picture import story_of
 from arc_core.graph.cells import beside, row_cells
-from arc_core.investigate.names import display_names
+from arc_core.investigate.names import display_names, few_named
 from arc_core.investigate.roles import roles_in
 from arc_ui.explore import OWN, dossier
 from arc_ui.explore.dossier import MAX_ROWS, bullets, shares, table
@@ -49,6 +49,7 @@ def evidence(snapshot: Snapshot, item: Item | None, view: str) -> None:
 def _row(snapshot: Snapshot, item: Item) -> None:
     explanation = snapshot.result.explain_row(item.rows[0])
     bullets([reason.text for reason in explanation.reasons])
+    dossier.names(snapshot, "Named above", [node for reason in explanation.reasons for node in reason.nodes])
     for pattern in patterns_holding(snapshot, snapshot.graph.row_positions(item.rows)):
         dossier.pattern_button(snapshot, pattern)
     shares(explanation.shares)
@@ -65,6 +66,7 @@ def _pattern(snapshot: Snapshot, item: Item) -> None:
     pattern = pattern_of(snapshot, item)
     assert pattern is not None
     bullets([pattern.text])
+    _core(snapshot, item)
     st.caption(f"{pattern.kind.capitalize()}: {KINDS[pattern.kind]} Its strength is {pattern.strength:.3g}.")
     if pattern.number in snapshot.alerts.new_patterns:
         st.caption("It has rows in the latest data.")
@@ -74,10 +76,17 @@ def _finding(snapshot: Snapshot, item: Item) -> None:
     finding = findings_of(snapshot)[item.key]
     contents = finding.within(snapshot.graph)
     st.text(finding.narrative or "It has no narrative yet. Write one, or change its members, in Investigate.")
+    _core(snapshot, item)
     st.caption(f"Kept by {literal(finding.author or 'an unnamed account')} on {finding.created:%d %B %Y}.")
     if contents.absent_members or contents.absent_rows:
         absent = f"{counted(contents.absent_members, 'member')} and {counted(contents.absent_rows, ROW)}"
         st.caption(f"Not in the present data: {absent}.")
+
+
+def _core(snapshot: Snapshot, item: Item) -> None:
+    if item.nodes:
+        core = few_named(snapshot.graph, snapshot.graph.positions(item.nodes), dossier.MAX_NAMED)
+        st.markdown(f"**A verdict goes to** {literal(core)}.")
 
 
 def _members(snapshot: Snapshot, item: Item) -> None:

@@ -12,7 +12,7 @@ from arc_core.cases.findings import findings_of
 from arc_core.cases.items import GROUP, PATTERN, Item, pattern_key
 from arc_core.cases.log import NODE, ROW
 from arc_core.cases.worklists import Worklist
-from arc_core.investigate.names import display_names, named, row_in_words
+from arc_core.investigate.names import display_names, few_named, row_in_words
 from arc_core.investigate.tally import Tally
 from arc_ui.text import counted, percentile_text
 
@@ -98,9 +98,9 @@ def _rows(entries: Worklist, rows: np.ndarray) -> Iterator[Line]:
             "item": reference(entries.item(row)),
             "rank": f"{scored.ranks[row]:,}",
             "title": explanation.row,
-            "name": " · ".join(filter(None, [*tally.sums, tally.period(year=False)])),
+            "name": "".join(tally.sums) or tally.period(year=False),
             "parties": row_in_words(graph, row),
-            "reason": explanation.reasons[0].text,
+            "reason": " · ".join(filter(None, [tally.sums and tally.period(), explanation.reasons[0].text])),
             "score": f"Score {scored.values[row]:.4g}",
         }
 
@@ -114,8 +114,8 @@ def _patterns(entries: Worklist, numbers: np.ndarray) -> Iterator[Line]:
             "item": reference(Item(what=PATTERN, key=pattern_key(entries.snapshot, pattern.number))),
             "rank": f"{ranks[pattern.number]:,}" if pattern.number in ranks else "",
             "title": pattern.kind.capitalize(),
-            "name": " + ".join(tally.sums) or tally.counted,
-            "parties": _few(entries, pattern.positions[: len(pattern.core)]),
+            "name": ", ".join([tally.counted, *tally.sums]),
+            "parties": few_named(entries.graph, pattern.positions[: len(pattern.core)]),
             "reason": pattern.text,
             "score": f"Strength {pattern.strength:.3g}",
         }
@@ -129,7 +129,7 @@ def _groups(entries: Worklist, numbers: np.ndarray) -> Iterator[Line]:
             "item": reference(entries.item(number)),
             "title": f"Group {number + 1}",
             "name": counted(len(group), NODE),
-            "parties": _few(entries, group),
+            "parties": few_named(entries.graph, group),
             "reason": first["reason"],
         }
 
@@ -142,10 +142,6 @@ def _findings(entries: Worklist, numbers: np.ndarray) -> Iterator[Line]:
             "item": reference(Item(what=FINDING, key=finding.id)),
             "title": finding.name,
             "name": counted(len(finding.members), "member"),
-            "parties": _few(entries, contents.positions),
+            "parties": few_named(entries.graph, contents.positions),
             "reason": finding.narrative[:300] or str(Tally.of(entries.graph, contents.rows)),
         }
-
-
-def _few(entries: Worklist, positions: np.ndarray) -> str:
-    return ", ".join(named(entries.graph, positions[:8]))

@@ -66,7 +66,7 @@ def _flow(snapshot: Snapshot, item: Item, story: Story) -> None:
     roles = dict.fromkeys(item.nodes if item.key else (), "core")
     data = {
         "svg": flow_svg(flow, verdicts, roles, item.node if item.what == NODE else None),
-        "caption": ": ".join(filter(None, [story.title, flow.caption])),
+        "caption": f"{story.title}: {flow.caption}" if story.title else flow.caption * bool(flow.undrawn),
     }
     mount("story", "story", snapshot, data)
 

@@ -11,7 +11,6 @@ from arc_core.cases.finding import FINDING
 from arc_core.cases.findings import findings_of
 from arc_core.cases.items import GROUP, Item, pattern_of, renewed
 from arc_core.cases.log import NODE, ROW
-from arc_core.cases.storage import OutdatedError
 from arc_core.cases.worklists import WORKLISTS, standing_of
 from arc_core.investigate.names import display_names, named, row_in_words
 from arc_core.investigate.tally import Tally
@@ -35,7 +34,6 @@ _BADGES = {
     "dismissed": ("Dismissed", "gray"),
     "victim": ("Victim", "orange"),
 }
-_NAMED = 12  # members, in the sentence that says whom a verdict goes to
 
 
 def review_panel(snapshot: Snapshot, item: Item | None) -> None:
@@ -63,9 +61,10 @@ def follow_to_investigate(snapshot: Snapshot) -> None:
     """Leave for Investigate if a line or the card has asked for that."""
     asked, desk().leaving = desk().leaving, None
     if asked is None:
-        return None
+        return
     if (item := renewed(snapshot, asked)) is None:
-        return show_error(OutdatedError(f"That {asked.what} is no longer in the case. Look again."))
+        show_error(f"That {asked.what} is no longer in the case. Look again.")
+        return
     if pattern := pattern_of(snapshot, item):
         focus = Focus.pattern(snapshot, pattern.number)
     elif item.what == FINDING:
@@ -129,10 +128,8 @@ def _unit(snapshot: Snapshot, item: Item) -> Card:
         counted(count, noun) for count, noun in [(len(rows), ROW), (len(item.nodes), "core node")] if count
     ]
     others = f", not to the other {counted(members - len(item.nodes), NODE)}" * (members > len(item.nodes))
-    core = named(graph, graph.positions(item.nodes[:_NAMED])) + ["…"] * (len(item.nodes) > _NAMED)
     return {
         "title": title,
         "name": str(Tally.of(graph, rows)),
         "facts": f"A verdict goes to its {' and '.join(parts)}{others}." if parts else "It is empty.",
-        "core": ", ".join(core),
     }

@@ -1,13 +1,13 @@
 """The row at the top: the case, the detector, the marks and the cut."""
 
 import streamlit as st
+from arc_core.cases.id_lists import IdList, read_list
 
 from arc_core.cases import Case, Snapshot, Verdict
 from arc_core.cases.items import Item
 from arc_core.cases.log import ROW
-from arc_core.cases.search import pasted_nodes
+from arc_core.cases.search import pasted_ids
 from arc_core.errors import InputError
-from arc_core.io import read_ids
 from arc_ui import workspaces
 from arc_ui.actions import desk
 from arc_ui.controls import detector_picker, empty_uploaders, kind_picker, uploader_key
@@ -53,12 +53,14 @@ def marks_panel(snapshot: Snapshot) -> None:
     )
     with st.form("many_marks", border=False):
         st.text_area("Paste ids", key="pasted_ids", height=100)
-        st.file_uploader("Or upload a list, one id a line", key=uploader_key("id file"))
+        st.file_uploader("Or upload a list, with any further columns", key=uploader_key("id file"))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.segmented_control("As", list(_PASTED_AS), default="Normal", required=True, key="pasted_as")
             st.form_submit_button(
                 "Mark them", type="primary", size="medium", on_click=guarded(_mark_many), args=[snapshot.case]
             )
+    if outcome := st.session_state.pop("pasted_outcome", None):
+        st.success(literal(outcome))
     marked = verdicts.normal + verdicts.anomalous
     verdict_button(
         "Remove all marks", snapshot.case, marked, Verdict.NONE, type="tertiary", disabled=not marked
@@ -66,14 +68,14 @@ def marks_panel(snapshot: Snapshot) -> None:
 
 
 def _mark_many(case: Case) -> None:
-    """One unknown id, and none is marked."""
-    state, workspace = st.session_state, workspaces.load(case)
+    """Ids that the data lacks keep their verdict for later data."""
+    state, workspace, review = st.session_state, workspaces.load(case), desk().review
     graph, file = workspace.graph, state[uploader_key("id file")]
-    nodes = pasted_nodes(graph, state["pasted_ids"])
-    if file is not None:
-        nodes += graph.ids[graph.positions(read_ids(file))].tolist()
-    if not nodes:
+    ids = pasted_ids(graph, state["pasted_ids"]) + ([] if file is None else read_list(file, graph).ids)
+    if not ids:
         raise InputError("There are no ids to mark. Paste some, or upload a list.")
-    desk().review.mark(workspace.case, nodes, _PASTED_AS[state["pasted_as"]])
+    listed = IdList.of(ids, graph)
+    review.mark(workspace.case, listed.ids, _PASTED_AS[state["pasted_as"]])
+    review.said = state["pasted_outcome"] = f"Marked as {state['pasted_as'].lower()}: {listed}"
     state["pasted_ids"] = ""
     empty_uploaders("id file")

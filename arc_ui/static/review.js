@@ -154,7 +154,6 @@ class ReviewPanel extends Panel {
     write("title", card ? titleOf(card) : `Nothing is left to review${data.filter ? " in this filter" : ""}`);
     write("name", card?.name);
     write("facts", card?.facts);
-    write("core", card?.core && `Core: ${card.core}`);
     part("keep").hidden = !["pattern", "group"].includes(card?.item.what);
     part("investigate").ariaDisabled = !card;
     part("title").classList.toggle("long", part("title").textContent.length > 28);

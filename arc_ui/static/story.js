@@ -1,3 +1,6 @@
+const [LEGIBLE, LARGEST] = [0.85, 1.3]; // scales of the drawing
+const EDGE = 3; // px around a band
+
 // The flow of the item under review. A click on a box goes to its node, and never marks it.
 class Story extends Panel {
   constructor(root) {
@@ -7,16 +10,53 @@ class Story extends Panel {
       const box = target.closest("[data-node]");
       if (box) this.select(box.dataset.node);
     };
+    new ResizeObserver(() => this.draw()).observe(root);
   }
 
   update(data) {
     this.receive(data);
     this.root.querySelector("figcaption").textContent = data.caption;
     if (data.svg === this.svg) return;
-    this.drawing.innerHTML = this.svg = data.svg; // Python has escaped the analyst's text
-    const { width, height } = this.drawing.firstChild.viewBox.baseVal;
-    this.drawing.style.cssText = `--width: ${width}px; --ratio: ${width / height}`;
+    this.svg = data.svg;
+    this.draw();
   }
+
+  // As large as fits. A flow that is too long to be legible goes on in a further band, like a line of text.
+  draw() {
+    const { drawing } = this;
+    const [width, height] = [drawing.offsetWidth - 12, drawing.offsetHeight];
+    if (!height) return;
+    drawing.innerHTML = this.svg; // Python has escaped the analyst's text
+    const whole = drawing.firstChild;
+    const bands = bandsOf(whole, width / LEGIBLE);
+    const [widest, tall] = [Math.max(...bands.map((band) => band[2])), bands.reduce((sum, band) => sum + band[3] + 8, 0)];
+    const scale = Math.min(width / widest, Math.max(LEGIBLE, Math.min(LARGEST, height / tall)));
+    const lines = element("div");
+    for (const band of bands) {
+      const copy = lines.appendChild(whole.cloneNode(true));
+      copy.setAttribute("viewBox", band.join(" "));
+      copy.style.cssText = `width: ${band[2] * scale}px; height: ${band[3] * scale}px`;
+    }
+    drawing.replaceChildren(lines);
+    drawing.scrollTop = 0;
+  }
+}
+
+// View boxes, each at most `room` wide if it can be. One begins with the column of boxes that the last ended on.
+function bandsOf(svg, room) {
+  const boxesOf = (selector) => [...svg.querySelectorAll(selector)].map((part) => part.getBBox());
+  const [columns, parts] = [boxesOf("rect").sort((a, b) => a.x - b.x), boxesOf("rect, text, path")];
+  const [bands, end] = [[], svg.viewBox.baseVal.width];
+  for (let left = 0, right = 0; right < end; ) {
+    const later = columns.filter(({ x }) => x > left + EDGE + 8);
+    const last = later.findLast(({ x, width }) => x + width + EDGE - left <= room) ?? later[0];
+    right = end - left <= room || last?.x === later.at(-1)?.x ? end : last.x + last.width + EDGE;
+    const inside = parts.filter(({ x, width }) => x < right - 2 * EDGE && x + width > left + 2 * EDGE);
+    const top = Math.min(...inside.map(({ y }) => y), svg.viewBox.baseVal.height) - EDGE;
+    bands.push([left, top, right - left, Math.max(...inside.map(({ y, height }) => y + height), top) + EDGE - top]);
+    left = last?.x - EDGE;
+  }
+  return bands;
 }
 
 export default function ({ parentElement, data }) {

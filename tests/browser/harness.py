@@ -154,8 +154,15 @@ class Tab:
         response.value.finished()
         return self.settle()
 
+    def switch(self, name):
+        """Choose one of Explore's lists, or one of the views beside it."""
+        self.page.locator(".bar").get_by_role("tab", name=name).click()
+        return self.settle()
+
     def view(self, script, argument=None):
-        """Evaluate JavaScript on the first canvas, with its GraphView as `view`."""
+        """Evaluate JavaScript on the first canvas, with its GraphView as `view`. Explore shows the whole graph."""
+        if self.page.get_by_role("tab", name="Whole graph", selected=False).count():
+            self.switch("Whole graph")
         graph = self.page.locator(".graph").first
         self.page.wait_for_function("({view}) => view?.data && view.overview", arg=graph.element_handle())
         return graph.evaluate(f"({{view}}, argument) => {script}", argument)

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.browser
 @pytest.fixture
 def explore(tab):
     tab.open("/explore?sample=payments").ranking()
-    return tab
+    return tab.switch("Whole graph")
 
 
 def test_ten_fast_clicks_all_arrive_and_the_camera_stays(explore):
@@ -22,7 +22,7 @@ def test_ten_fast_clicks_all_arrive_and_the_camera_stays(explore):
     mouse.move(*tab.point(tab.central_nodes(1)[0]))
     mouse.wheel(0, -200)
     mouse.down()
-    mouse.move(330, 480)
+    mouse.move(760, 520)
     mouse.up()
     camera, nodes = tab.view("view.camera"), tab.central_nodes(10)
     assert camera["scale"] > overview["scale"]
@@ -76,16 +76,16 @@ def test_a_lasso_marks_what_it_encloses_as_one_step(explore):
 
 def test_search_hover_inspect_and_image(explore):
     tab, page = explore, explore.page
-    search = page.get_by_placeholder("Find a node")
+    search = page.get_by_role("combobox", name="Find a node")
     search.press_sequentially("ands")  # the review keys
     search.press("Enter")
-    expect(page.locator(".choices")).to_have_text("No node's id or name contains “ands”.")
+    expect(page.locator(".choices")).to_have_text("No name or id contains “ands”.")
     search.fill("T-0123")
     search.press("Enter")
-    expect(page.locator(".choices p")).to_have_text("Choose a node.")
+    expect(page.locator(".choices p")).to_have_text("Choose one.")
     assert page.locator(".review h3").inner_text() != "acct-0123"
     page.get_by_role("option", name="acct-0123").click()
-    expect(page.locator(".st-key-dossier h3")).to_have_text("acct-0123")
+    expect(page.locator(".review h3")).to_have_text("acct-0123")
     frame = tab.settle().page.locator(".stage").bounding_box()
     centre = frame["x"] + frame["width"] / 2, frame["y"] + frame["height"] / 2
     assert tab.point("acct-0123") == pytest.approx(centre, abs=1)
@@ -94,7 +94,7 @@ def test_search_hover_inspect_and_image(explore):
     page.mouse.move(*tab.point(other))
     expect(page.locator(".tip b")).to_have_text(other)
     page.mouse.click(*tab.point(other), button="right")
-    expect(page.locator(".st-key-dossier h3")).to_have_text(other)
+    expect(page.locator(".review h3")).to_have_text(other)
     assert tab.settle().case.verdicts.log.empty
 
     image = Image.open(io.BytesIO(tab.download(page.get_by_role("button", name="Save as image"))))
@@ -104,7 +104,7 @@ def test_search_hover_inspect_and_image(explore):
 
 def test_review_by_keys_and_marks_from_the_table(explore):
     tab, page = explore, explore.page
-    heading, reviewed = page.locator(".st-key-dossier h3"), []
+    heading, reviewed = page.locator(".review h3"), []
     page.get_by_placeholder("Add a note").fill("and so on")
     page.locator(".tally").click()
     for key in "asdn":
@@ -127,13 +127,12 @@ def test_review_by_keys_and_marks_from_the_table(explore):
 def test_a_group_is_judged_as_one(explore):
     tab, page = explore, explore.page
     tab.case.update(cut=Cut(top=60))
-    page.get_by_role("tab", name="Groups").click()
-    group = page.locator(".ranking li", has_text="Group 1 ").first
-    size = int(group.locator(".name").inner_text().split()[-2])
+    group = tab.switch("Groups").page.locator(".ranking li", has_text="Group 1").first
+    size = int(group.locator(".alias").inner_text().split()[0])
     group.locator(".main").click()
-    drawn = tab.settle().page.locator(".st-key-dossier .graph")
+    drawn = tab.settle().page.locator(".st-key-evidence .graph")
     assert drawn.evaluate("({view}) => view.scene.ids.length") == size
-    page.locator(".st-key-dossier").get_by_role("button", name="Anomalous").first.click()
+    page.locator(".review").get_by_role("button", name="Anomalous").first.click()
     assert tab.settle().case.verdicts.reviews == (size, size)
 
 
@@ -151,16 +150,16 @@ def test_a_large_graph_is_drawn_in_part_and_search_reaches_the_rest(tab, tmp_pat
     assert tab.case.verdicts.normal == sorted(nodes)
 
     hidden = min({f"n{node}" for node in range(size)} - set(drawn))
-    page.get_by_placeholder("Find a node").fill(hidden)
+    page.get_by_role("combobox", name="Find a node").fill(hidden)
     page.keyboard.press("Enter")
-    expect(page.locator(".st-key-dossier h3")).to_have_text(hidden)
+    expect(page.locator(".review h3")).to_have_text(hidden)
     assert tab.settle().view("view.scene.ids[view.selected]") == hidden
     assert set(nodes) <= set(tab.view("view.scene.ids"))
 
     rim = tab.view("view.scene.own.ids.at(-1)")
     neighbours = {node for pair in pairs if rim in pair for node in pair} - {rim}
     assert not neighbours <= set(tab.view("view.scene.ids"))
-    page.get_by_placeholder("Find a node").fill(rim)
+    page.get_by_role("combobox", name="Find a node").fill(rim)
     page.keyboard.press("Enter")
     linked = tab.settle().view("[...view.ownLinks].map((node) => view.scene.ids[node])")
     assert set(linked) == {rim, *neighbours}

@@ -16,7 +16,7 @@ NOTE = "and dormant since June"  # holds every review key
 @pytest.fixture
 def tab(slow_tab):
     slow_tab.open("/explore?sample=payments").ranking()
-    return slow_tab.settle()
+    return slow_tab.switch("Whole graph")
 
 
 def shown(tab):
@@ -223,12 +223,12 @@ def test_a_group_stays_under_review_while_its_members_are_looked_at(tab):
     tab.case.update(cut=Cut(top=60))
     row(tab, tab.ranking()[1]).click()
     page.get_by_role("tab", name="Groups").click()
-    page.locator(".ranking li", has_text="Group 1 ").first.locator(".main").click()
-    drawn = tab.settle().page.locator(".st-key-dossier .graph")
+    page.locator(".ranking li", has_text="Group 1").first.locator(".main").click()
+    drawn = tab.settle().page.locator(".st-key-evidence .graph")
     members = drawn.evaluate("({view}) => view.scene.ids")
     page.get_by_role("switch").uncheck()
     page.get_by_role("switch").check()  # the focus stays on it
-    drawn = tab.settle().page.locator(".st-key-dossier .graph")
+    drawn = tab.settle().page.locator(".st-key-evidence .graph")
     x, y = drawn.evaluate("({view}) => view.point(1)")
     drawn.locator(".stage > canvas").click(position={"x": x, "y": y})
     expect(page.locator(".facts")).to_contain_text(f"Showing {members[1]}")
@@ -306,7 +306,7 @@ def test_find_takes_a_bare_id_or_offers_a_choice(slow_tab, tmp_path):
     search.fill("2")
     search.press("Enter")
     expect(page.locator(".choices p")).to_have_text(re.compile("Choose"))
-    choices = page.get_by_role("option").all_inner_texts()
+    choices = page.locator(".choices").get_by_role("option").all_inner_texts()
     assert (shown(tab), set(choices[:2])) == ("user:17", {"user:2", "film:2"})
     for key in ["ArrowDown", "ArrowDown", "Enter", "a"]:
         page.keyboard.press(key)

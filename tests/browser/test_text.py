@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 
-PARTS = """.st-key-toolbar, .st-key-guidance, .tools, .legend, .ranking header, .ranking .name, .review,
-    .card, .review footer, .st-key-dossier [role=tablist]"""
+PARTS = """.st-key-toolbar, .st-key-guidance, .bar, .bar .list, .graph .tools, .legend, .ranking footer,
+    .ranking .head, .review, .card, .verdicts, .onward, .st-key-evidence [role=tablist]"""
 OVERFLOWING = """(parts) => parts.filter((part) => {
     const frame = part.getBoundingClientRect();
     const boxes = [...part.querySelectorAll("p, button, span")].map((inner) => inner.getBoundingClientRect());
@@ -34,17 +34,20 @@ def test_ids_notes_and_names_are_shown_literally(tab, tmp_path):
     for node, panel in zip(awkward, ["Why", "Values", "Rows", "Neighbours"], strict=True):
         page.mouse.click(*tab.point(node))
         expect(page.locator(".tip b").first).to_have_text(node)
-        expect(page.locator(".st-key-dossier h3")).to_have_text(node)
+        expect(page.locator(".review h3")).to_have_text(node)
         tab.settle().page.get_by_placeholder("Add a note").fill(awkward[1])
-        page.get_by_role("tab", name=panel).click()
+        page.locator(".st-key-evidence").get_by_role("tab", name=panel).click()
         tab.settle()
     expect(page.locator(".ranking small", has_text=awkward[1])).to_have_count(4)
 
     page.get_by_role("button", name="Marks: 4").click()
     page.get_by_label("Paste ids").fill(f"n1\n![z]({bait})")
     page.get_by_role("button", name="Mark them").click()
-    expect(page.get_by_test_id("stAlertContentError")).to_contain_text(f"no node '![z]({bait})'")
-    assert tab.case.verdicts.normal == sorted(awkward)
+    expect(page.get_by_test_id("stAlertContentSuccess")).to_contain_text("1 of 2 ids")
+    assert tab.case.verdicts.normal == sorted([*awkward, "n1", f"![z]({bait})"])
+    page.keyboard.press("Escape")
+    for name in ["Selected", "Rows", "Patterns", "Log"]:
+        tab.switch(name)
     for title in ["Features", "Attention", "Export"]:
         tab.go(title)
     assert fetched == []
@@ -62,7 +65,7 @@ def test_long_ids_can_be_told_apart_and_a_narrow_window_clips_nothing(new_tab, s
     tab.ranking()
     names = tab.settle().page.locator(".ranking .name").all_inner_texts()
     assert len(set(names)) == len(ids)
-    for sample in [None, "reviews"]:
+    for sample in [None, "reviews", "bank"]:
         if sample:
             tab.open(f"/explore?sample={sample}").ranking()
         parts = tab.settle().page.locator(PARTS)

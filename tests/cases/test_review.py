@@ -8,9 +8,10 @@ import pytest
 from arc_core.cases import Verdict
 from arc_core.cases.dossier import edge_rows
 from arc_core.cases.filters import Filter
+from arc_core.cases.items import Item
 from arc_core.cases.notes import shared
-from arc_core.cases.review import Item, Review
-from arc_core.cases.search import find, pasted_nodes
+from arc_core.cases.review import Review
+from arc_core.cases.search import find, pasted_ids
 from arc_core.cases.storage import OutdatedError
 from arc_core.errors import InputError
 from arc_core.graph import NOBODY, Graph, Relation, Role, Table
@@ -114,11 +115,12 @@ def nodes_only(ids, **fields):
         ("\"Smith, John\",c,'a'", "Smith, John|a|c"),
         ("a b,c", "a b|c"),
         (" ,\n", ""),
+        ("a, Jo Doe;c x", "Jo Doe|a|c|x"),
     ],
 )
 def test_pasted_ids_are_split_but_never_inside_an_id(text, expected):
     graph = nodes_only(["a", "b", "c", "a b", "Smith, John"])
-    assert "|".join(sorted(pasted_nodes(graph, text))) == expected
+    assert "|".join(sorted(pasted_ids(graph, text))) == expected
 
 
 def test_find_takes_only_a_whole_id_or_name():
@@ -130,11 +132,14 @@ def test_find_takes_only_a_whole_id_or_name():
     )
     graph = replace(graph, nodes=names, name_column="name")
     snapshot = SimpleNamespace(graph=graph, result=SimpleNamespace(order=np.array([1, 2, 0, 3])))
-    taken = {text: find(snapshot, text).node for text in ["user:7 ", " 17", "x9", "ann", "lee", ".*"]}
+    taken = {
+        text: (find(snapshot, text).item or Item()).node
+        for text in ["user:7 ", " 17", "x9", "ann", "lee", ".*"]
+    }
     assert list(taken.values()) == ["user:7", "user:17", "film:X9", "user:17", None, None]
-    assert find(snapshot, "7") == (None, ["film:7", "user:7", "user:17"], 3)
+    assert find(snapshot, "7") == (None, [Item((node,)) for node in ["film:7", "user:7", "user:17"]], 3)
     with pytest.raises(InputError, match=r"Nothing was marked.*could be 'user:7' or 'film:7'"):
-        pasted_nodes(graph, "17, 7")
+        pasted_ids(graph, "17, 7")
 
 
 def test_rows_of_any_party_are_listed_and_blank_ends_stay_blank():

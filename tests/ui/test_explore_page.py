@@ -4,11 +4,13 @@ import weakref
 from base64 import b64decode
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 
 from arc_core.cases import Case, Cut
 from arc_core.cases.picture import scene_of
+from arc_core.cases.samples import SAMPLES
 from arc_core.detectors.base import Detector
 from arc_ui import workspaces
 
@@ -51,15 +53,15 @@ def test_suggestions_are_not_marks_until_accepted(app):
     assert not says(app, "Suggested")
 
 
-def test_pasted_and_uploaded_ids_are_marked_all_or_none(app):
-    app.text_area(key="pasted_ids").set_value("acct-0001\nacct-9999")
+def test_pasted_and_uploaded_ids_are_marked_and_absent_ones_kept(app):
+    app.text_area(key="pasted_ids").set_value("acct-0001, acct-0002\nacct-9999")
+    listed = b"account,why\r\nacct-0003,staff\r\nacct-0004,staff\r\nacct-8888,staff\r\n"
+    app.file_uploader[0].set_value(("known.csv", listed, "text/csv"))
     press(app, "Mark them")
-    assert "'acct-9999'" in app.error[0].value
-    assert findings(app).verdicts.log.empty
-    app.text_area(key="pasted_ids").set_value("acct-0001, acct-0002")
-    app.file_uploader[0].set_value(("known.txt", b"acct-0003\r\nacct-0004\r\n", "text/plain"))
-    press(app, "Mark them")
-    assert findings(app).verdicts.normal == ["acct-0001", "acct-0002", "acct-0003", "acct-0004"]
+    present = ["acct-0001", "acct-0002", "acct-0003", "acct-0004"]
+    assert findings(app).verdicts.normal == present
+    assert findings(app).case.verdicts.normal == [*present, "acct-8888", "acct-9999"]
+    assert "4 of 6 ids" in app.success[0].value
     press(app, "Remove all marks")
     assert findings(app).verdicts.normal == []
 
@@ -73,15 +75,15 @@ def test_a_review_keeps_no_earlier_rankings_in_memory(app):
     assert [result() for result in results] == [None] * 4
 
 
-def test_the_queue_follows_the_filter_also_from_another_list(app):
+def test_the_queue_follows_the_filter_also_in_another_view(app):
     snapshot = findings(app)
     table, scores = snapshot.graph.nodes.frame.set_index(snapshot.graph.ids), snapshot.result.scores
-    app.selectbox(key=f"filter {snapshot.case.id} column").set_value("region").run()
+    app.selectbox(key=f"filter {snapshot.case.id} node column").set_value("region").run()
     app.multiselect[0].set_value(["east"]).run()
-    app.number_input(key=f"filter {snapshot.case.id} Score up to").set_value(2.0).run()
+    app.number_input(key=f"filter {snapshot.case.id} node Score up to").set_value(2.0).run()
     expected = scores[(table["region"] == "east") & (scores <= 2)].nlargest(2).index.tolist()
     assert under_review(app).node == expected[0]
-    app.session_state["lists_tab"] = "Log"
+    app.session_state["desk"].view = "Log"
     judge(app.run(), "dismissed")
     assert under_review(app.run()).node == expected[1]
 
@@ -89,7 +91,7 @@ def test_the_queue_follows_the_filter_also_from_another_list(app):
 def test_extreme_scores_do_not_press_the_histogram_into_one_bar(app):
     for _ in range(3):
         judge(app, "anomalous")
-    app.session_state["lists_tab"] = "Scores"
+    app.session_state["cut"] = True
     bars = json.loads(app.run().get("plotly_chart")[0].proto.spec)["data"]
     heights = sum(np.frombuffer(b64decode(bar["y"]["bdata"]), bar["y"]["dtype"]).astype(int) for bar in bars)
     assert heights.sum() == findings(app).graph.num_nodes > 5 * heights.max()
@@ -146,13 +148,76 @@ def test_tiny_graphs_can_be_reviewed_to_the_end(visit, tmp_path, edges):
     app = visit("data")
     app.text_input(key="new path").set_value(str(tmp_path / "tiny.csv")).run()
     app.switch_page("pages/explore.py")
-    for left, right in [("Groups", "Values"), ("Scores", "Rows"), ("Log", "Neighbours")]:
-        app.session_state["lists_tab"], app.session_state["dossier_tab"] = left, right
+    views = ["Selected", "Whole graph", "Log", "Selected", "Selected"]
+    tabs = ["Why", "Why", "Rows", "Values", "Neighbours"]
+    for what, view, tab in zip(["row", "pattern", "finding", "group", "node"], views, tabs, strict=True):
+        app.session_state["dossier_tab"], app.session_state["cut"] = tab, True
+        desk = app.run().session_state["desk"]
+        desk.listing, desk.view = what, view
         ids = findings(app.run()).graph.ids
     for _ in ids:
         judge(app, "normal")
     assert under_review(app) is None
     assert (findings(app).verdicts.normal, len(findings(app).flagged)) == (sorted(ids), 0)
+
+
+def shown(app, name):
+    """What a panel of the browser is given."""
+    panels = (json.loads(each.proto.json) for each in app.get("bidi_component") if each.proto.json)
+    return next(data for data in panels if data.get("key") == name)
+
+
+def test_the_list_gives_names_and_reasons_and_works_out_only_what_it_shows(visit):
+    app = visit("explore", sample="bank")
+    snapshot, names = findings(app), pd.read_csv(SAMPLES["bank"].nodes, index_col=0)["name"]
+    lines = shown(app, "ranking")["lines"]
+    top = snapshot.result.scores.nlargest(len(lines), keep="first").index
+    assert [(line["title"], line["name"]) for line in lines] == list(names[top].items())
+    assert [line["reason"] for line in lines[:5]] == [
+        snapshot.result.explain(node).reasons[0].text for node in top[:5]
+    ]
+    assert f'data-node="{top[0]}"' in shown(app, "story")["svg"]
+
+    app.session_state["desk"].listing = "pattern"
+    lines = shown(app.run(), "ranking")["lines"]
+    assert [line["reason"] for line in lines] == [pattern.text for pattern in snapshot.result.patterns]
+    assert shown(app, "ranking")["caveats"] == snapshot.result.caveats
+    assert "order" not in vars(snapshot.result.rows)
+
+
+def test_nodes_and_patterns_are_listed_without_making_the_row_ids(app):
+    app.session_state["desk"].listing = "pattern"
+    assert "A verdict goes to its" in shown(app.run(), "review")["card"]["facts"]
+    assert "row_ids" not in vars(findings(app).graph)
+
+
+@pytest.mark.parametrize("sample", ["bank", "signups", "logons"])
+def test_every_list_and_its_evidence_can_be_shown(visit, sample):
+    app = visit("explore", sample=sample)
+    desk = app.session_state["desk"]
+    for what, tabs in [
+        ("pattern", "Members Rows"),
+        ("finding", "Members Rows"),
+        ("row", "Cells"),
+        ("group", ""),
+    ]:
+        desk.listing = what
+        for tab in ["Why", *tabs.split()]:
+            app.session_state[f"{what}_tab"] = tab
+            assert findings(app.run())
+        assert shown(app, "review")["card"]["item"]["what"] == what
+        if what == "pattern":
+            desk.review.keep(findings(app), under_review(app))
+
+
+def test_peers_can_be_named_and_a_column_that_gives_none_is_refused(app):
+    app.selectbox(key="peers").set_value("account_type").run()
+    snapshot, node = findings(app), under_review(app).node
+    own = pd.read_csv(SAMPLES["payments"].nodes, index_col=0).loc[node, "account_type"]
+    assert any(f"Its peers: ` nodes with account_type {own}" in text.value for text in app.caption)
+    app.selectbox(key="peers").set_value("balance").run()
+    assert "gives no peer groups" in app.error[0].value
+    assert snapshot.case.settings.peers == "account_type"
 
 
 def test_an_unknown_sample_is_explained(visit):
