@@ -11,7 +11,7 @@ from arc_core.cases import Case, Verdict, Workspace
 from arc_core.cases.items import GROUP, PATTERN, Item, with_rows
 from arc_core.cases.log import NODE
 from arc_core.cases.review import Review
-from arc_core.cases.search import Found, find
+from arc_core.cases.search import Matches, find_items
 from arc_core.cases.storage import OutdatedError
 from arc_core.errors import WorkbenchError
 from arc_ui import workspaces
@@ -28,7 +28,7 @@ class Desk:
     listing: str = NODE  # the worklist on screen
     page: int | None = None  # of that list; None follows the queue
     view: str | None = None  # what is shown beside it; None leaves that to the data
-    search: tuple[str, Found] | None = None  # the last text looked up, and the outcome
+    search: tuple[str, Matches] | None = None  # the last text looked up, and the outcome
     pointing: bool = False  # the last action was on the graph, which must then hold still
     leaving: Item | None = None  # to be opened in Investigate
     pages: dict[str, Any] = field(default_factory=dict)  # what other pages keep
@@ -59,7 +59,8 @@ def perform(action: Action, desk: Desk, open_case: str | None) -> str | None:
 def _perform(action: Action, desk: Desk) -> None:
     workspace = workspaces.load(Case(action["case"]))
     if "page" in action:
-        return HANDLERS[action["page"]](action, workspace, desk)
+        HANDLERS[action["page"]](action, workspace, desk)
+        return
     case, review, item = workspace.case, desk.review, _item(action)
     if "verdict" in action and action["version"] != workspace.data.version:
         raise OutdatedError("The case's data had just changed. Look at it again, and then decide.")
@@ -104,12 +105,12 @@ def _perform(action: Action, desk: Desk) -> None:
         case "view":
             desk.view = action["view"]
         case "find" | "suggest" as asked:
-            found = find(workspace.findings(), action["text"], rows=asked == "find")
+            found = find_items(workspace.findings(), action["text"], rows=asked == "find")
             desk.search = action["text"], found
-            if found.item and asked == "find":
-                review.select(found.item.node) if found.item.nodes else review.choose(found.item)
+            if found.sure and asked == "find":
+                (only,) = found.items
+                review.select(only.node) if only.nodes else review.choose(only)
     desk.pointing = action.get("pointing", False)
-    return None
 
 
 def _item(action: Action, name: str = "item") -> Item:

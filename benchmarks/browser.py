@@ -37,7 +37,7 @@ SHOWS = """selectors => {
   return selectors.every((selector) => roots.some((root) => root.querySelector(selector)));
 }"""
 STOPWATCH = """([{view}, list]) => {
-  const ranking = () => [...list.querySelectorAll(".main")].map((row) => row.querySelector(".rank").title + row.textContent).join();
+  const ranking = () => [...list.querySelectorAll(".rank")].map((rank) => rank.title).join();
   const before = ranking();
   window.stopwatch = new Promise((done) => addEventListener("pointerup", ({timeStamp}) => {
     let painted;

@@ -20,38 +20,54 @@ _PIECES = [re.compile(rf'(?:"[^"\n]*"|[^{separator}])+') for separator in (r"\r\
 
 
 class Found(NamedTuple):
-    item: Item | None  # the node or row that the text names
-    choices: list[Item]  # otherwise the best that it may mean: whole matches first, then by rank
+    node: str | None  # the one that the text names
+    choices: list[str]  # otherwise the best that it may mean: whole matches first, then by rank
     total: int  # of all that it may mean
 
 
-def find(snapshot: Snapshot, text: str, *, rows: bool = True) -> Found:
-    """Look `text` up as a node's id or name, or else as a row's id, ignoring case and outer spaces.
+class Matches(NamedTuple):
+    """As `Found`, of nodes and rows."""
 
-    An id may come with or without its kind, and an identifier in any spelling. The first search of the `rows`
-    is slow where there are millions.
+    items: list[Item]
+    total: int
+    sure: bool = False  # the text names the one item
+
+
+def find(snapshot: Snapshot, text: str) -> Found:
+    """Look `text` up as a name, an id with or without its kind, or an identifier in any spelling.
+
+    Case and outer spaces are ignored.
     """
     graph, order, wanted = snapshot.graph, snapshot.result.order, text.strip()
     for position in graph.find([text, wanted]):
         if position != NOBODY:
-            return Found(Item((graph.ids[position],)), [], 1)
-    columns = [graph.ids]
-    for name in [graph.name_column, *graph.nodes.columns(Role.IDENTIFIER)]:
-        if name is not None:
-            columns.append(pd.Index(graph.nodes.frame[name], dtype=str).fillna(""))
+            return Found(graph.ids[position], [], 1)
+    names = filter(None, [graph.name_column, *graph.nodes.columns(Role.IDENTIFIER)])
+    columns = [graph.ids, *(pd.Index(graph.nodes.frame[name], dtype=str).fillna("") for name in names)]
     matches = order[_containing(columns, wanted)[order]]
     wholly = np.any([each[matches].str.lower() == wanted.lower() for each in [*columns, graph.bare_ids]], 0)
-    best = np.concatenate([matches[wholly], matches[~wholly]])[:CHOICES]
-    choices = [Item((node,)) for node in graph.ids[best]]
     if wholly.sum() == 1:
-        return Found(choices[0], [], 1)
-    if rows and not wholly.any():
-        if wanted in graph.row_ids:
-            return Found(Item(rows=(wanted,), what=ROW), [], 1)
-        if not choices and graph.row_id_column is not None:  # part of an id that we made means nothing
-            ids = graph.row_ids[_containing([graph.row_ids], wanted)]
-            return Found(None, [Item(rows=(row,), what=ROW) for row in ids[:CHOICES]], len(ids))
-    return Found(None, choices, len(matches))
+        return Found(graph.ids[matches[wholly][0]], [], 1)
+    best = np.concatenate([matches[wholly], matches[~wholly]])[:CHOICES]
+    return Found(None, graph.ids[best].tolist(), len(matches))
+
+
+def find_items(snapshot: Snapshot, text: str, *, rows: bool = True) -> Matches:
+    """As `find`, and then among the ids of the `rows`, which take a while to make where there are millions.
+
+    A row that has a node's id is reached as `row:id`.
+    """
+    graph, (node, choices, total) = snapshot.graph, find(snapshot, text)
+    nodes = [Item((each,)) for each in ([node] if node is not None else choices)]
+    if node is not None or not rows:
+        return Matches(nodes, total, node is not None)
+    wanted = text.strip().removeprefix(f"{ROW}:")
+    if wanted in graph.row_ids:
+        return Matches([Item(rows=(wanted,), what=ROW), *nodes], total + 1, not nodes)
+    if nodes or graph.row_id_column is None:  # part of an id that we made means nothing
+        return Matches(nodes, total)
+    ids = graph.row_ids[_containing([graph.row_ids], wanted)]
+    return Matches([Item(rows=(row,), what=ROW) for row in ids[:CHOICES]], len(ids))
 
 
 def _containing(columns: list[pd.Index], text: str) -> np.ndarray:

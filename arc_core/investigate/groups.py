@@ -6,6 +6,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from arc_core.graph import Graph
+from arc_core.investigate.roles import is_identifier
 
 SHARED_PARTNERS = 0.3  # the Jaccard index at which two nodes of one kind count as connected
 POPULAR = 200  # a partner of more flagged nodes than this ties none of them together
@@ -16,7 +17,8 @@ TIGHTNESS = (0.3, 0.45, 0.6)  # the ties that hold, in each round of splitting
 def connected_groups(graph: Graph, positions: np.ndarray) -> list[np.ndarray]:
     """The groups of two or more connected nodes among `positions`; groups and members keep the given order.
 
-    With several kinds of node, those of one kind may never touch. They are connected by many shared partners.
+    With several kinds of node, those of one kind may never touch. They are connected by many shared partners,
+    or by an identifier that few others have.
     Hubs and chance links join many rings into one mass, so a large group is split unless it is tightly knit.
     """
     if not len(positions):
@@ -24,7 +26,7 @@ def connected_groups(graph: Graph, positions: np.ndarray) -> list[np.ndarray]:
     rows = graph.adjacency[positions]
     links = rows[:, positions]
     if graph.kinds is not None:
-        links = links + _sharing_partners(rows)
+        links = links + _sharing_partners(rows) + _sharing_identifiers(graph, rows)
     group = _split_components(links.astype(bool).astype(np.float32))
     grouped = np.flatnonzero(np.bincount(group)[group] > 1)
     first_member = np.unique(group, return_index=True)[1][group[grouped]]
@@ -73,6 +75,14 @@ def _sharing_partners(rows: sparse.csr_array) -> sparse.csr_array:
     either = degrees[shared.row] + degrees[shared.col] - shared.data
     close = (shared.row != shared.col) & (shared.data >= 2) & (shared.data >= SHARED_PARTNERS * either)
     return sparse.csr_array((shared.data[close], (shared.row[close], shared.col[close])), shape=shared.shape)
+
+
+def _sharing_identifiers(graph: Graph, rows: sparse.csr_array) -> sparse.csr_array:
+    """An address that a whole town has ties nobody, so most of its holders must be among the `rows`."""
+    partners, holders = np.unique(rows.indices, return_counts=True)
+    telling = partners[is_identifier(graph, partners) & (2 * holders > graph.degrees[partners])]
+    shared = _in_common(rows[:, telling])
+    return sparse.csr_array(sparse.triu(shared, 1) + sparse.tril(shared, -1))
 
 
 def with_shared_partners(graph: Graph, members: np.ndarray, limit: int) -> np.ndarray:

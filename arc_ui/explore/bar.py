@@ -57,12 +57,5 @@ def _found(snapshot: Snapshot) -> dict[str, Any] | None:
         kind = "" if graph.kinds is None or graph.prefixed else graph.kinds[position[0]]
         return {"item": asdict(item), "name": display_names(graph, position)[0] or kind}
 
-    present = [
-        each for each in found.choices or [found.item] if each and (each.rows or each.node in graph.ids)
-    ]
-    return {
-        "text": text,
-        "sure": bool(found.item),
-        "choices": list(map(choice, present)),
-        "count": found.total,
-    }
+    choices = [choice(item) for item in found.items if item.rows or item.node in graph.ids]
+    return {"text": text, "sure": found.sure and bool(choices), "choices": choices, "count": found.total}

@@ -53,7 +53,7 @@ def neighbours_picture(
     graph = snapshot.graph
     position = graph.ids.get_loc(node)
     near = neighbourhood(graph, position, snapshot.result.values, hops=hops, per_node=most)
-    count = graph.degrees[position]
+    count = int(graph.degrees[position])
     remark = f"Of its {count:,} neighbours, the {most} with the highest scores are shown." * (count > most)
     graph_canvas(snapshot, key, height=height, scene=Scene.of(graph, near), item=Item((node,)), remark=remark)
 
@@ -66,6 +66,9 @@ def _flow(snapshot: Snapshot, item: Item, story: Story) -> None:
     roles = dict.fromkeys(item.nodes if item.key else (), "core")
     data = {
         "svg": flow_svg(flow, verdicts, roles, item.node if item.what == NODE else None),
+        "ids": {
+            str(at): graph.ids[at] for box in flow.boxes if len(box.positions) == 1 for at in box.positions
+        },
         "caption": f"{story.title}: {flow.caption}" if story.title else flow.caption * bool(flow.undrawn),
     }
     mount("story", "story", snapshot, data)

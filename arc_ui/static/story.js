@@ -8,7 +8,7 @@ class Story extends Panel {
     this.drawing = root.querySelector(".drawing");
     this.drawing.onclick = ({ target }) => {
       const box = target.closest("[data-node]");
-      if (box) this.select(box.dataset.node);
+      if (box) this.select(this.ids[box.dataset.position]);
     };
     new ResizeObserver(() => this.draw()).observe(root);
   }
@@ -16,6 +16,7 @@ class Story extends Panel {
   update(data) {
     this.receive(data);
     this.root.querySelector("figcaption").textContent = data.caption;
+    this.ids = data.ids;
     if (data.svg === this.svg) return;
     this.svg = data.svg;
     this.draw();

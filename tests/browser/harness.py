@@ -160,7 +160,7 @@ class Tab:
         return self.settle()
 
     def view(self, script, argument=None):
-        """Evaluate JavaScript on the first canvas, with its GraphView as `view`. Explore shows the whole graph."""
+        """Evaluate JavaScript on the first canvas (on Explore, the whole graph), which is `view`."""
         if self.page.get_by_role("tab", name="Whole graph", selected=False).count():
             self.switch("Whole graph")
         graph = self.page.locator(".graph").first

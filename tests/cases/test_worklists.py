@@ -8,7 +8,7 @@ from arc_core.cases.findings import Findings, findings_of
 from arc_core.cases.items import Item, renewed, with_rows
 from arc_core.cases.picture import story_of
 from arc_core.cases.review import Review
-from arc_core.cases.search import find
+from arc_core.cases.search import find_items
 from arc_core.cases.worklists import Patterns, standing_of
 from tests.tables import CHAIN, CYCLE, ids_of, ordinary_payments, payments
 
@@ -89,7 +89,8 @@ def test_rows_are_skipped_judged_annotated_and_undone(workspace):
     review, case = reviewing("row"), workspace.case
     first, second, third = workspace.findings().result.row_scores.nlargest(3).index
     review.skip(case, up_next(review, workspace))
-    assert (item := up_next(review, workspace)).rows == (second,)
+    item = up_next(review, workspace)
+    assert item.rows == (second,)
     review.annotate(case, item, "ask the branch", was="")
     review.judge(case, item, Verdict.DISMISSED)
     assert up_next(review, workspace).rows == (third,)
@@ -137,6 +138,7 @@ def test_an_item_is_pictured_by_its_own_rows(workspace):
 
 def test_find_reaches_rows_by_their_ids(workspace):
     snapshot = workspace.findings()
-    assert find(snapshot, " X12 ").item == Item(rows=("X12",), what="row")
-    assert find(snapshot, "x1").total == FRAME["id"].str.contains("X1").sum()
-    assert find(snapshot, "X12", rows=False).total == 0
+    assert find_items(snapshot, " X12 ") == ([Item(rows=("X12",), what="row")], 1, True)
+    assert find_items(snapshot, "row:X1").sure
+    assert find_items(snapshot, "x1").total == FRAME["id"].str.contains("X1").sum()
+    assert find_items(snapshot, "X12", rows=False).total == 0

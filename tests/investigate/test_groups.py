@@ -6,6 +6,7 @@ from arc_core.graph import Graph
 from arc_core.investigate import scene
 from arc_core.investigate.groups import connected_groups, surroundings, with_shared_partners
 from arc_core.investigate.scene import Scene, Stage
+from tests.tables import graph_from
 
 
 def graph_of(pairs, size, **more):
@@ -81,3 +82,13 @@ def test_a_node_at_the_rim_gets_its_neighbours_and_nothing_moves(monkeypatch):
     assert np.array_equal(grown.points[:2], part.points)
     assert (len(grown.links_of(1)), pdist(grown.points).min() >= 0.9) == (6, True)
     assert part.with_neighbours(0, np.arange(9.0)) is part
+
+
+def test_accounts_are_tied_by_an_identifier_that_few_others_have():
+    accounts = [f"a{number}" for number in range(12)]
+    cards = ["card"] * 3 + [f"card{number}" for number in range(9)]
+    frame = pd.DataFrame({"account": accounts, "card": cards, "town": [*"xyz", *["city"] * 9]})
+    parties = tuple(frame)
+    graph = graph_from(frame, parties, parties, identifier_kinds=frozenset(parties[1:]))
+    groups = connected_groups(graph, graph.positions(accounts[:5]))
+    assert [graph.ids[group].tolist() for group in groups] == [accounts[:3]]

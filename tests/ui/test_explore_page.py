@@ -221,4 +221,4 @@ def test_peers_can_be_named_and_a_column_that_gives_none_is_refused(app):
 
 
 def test_an_unknown_sample_is_explained(visit):
-    assert "Choose from: payments" in visit("explore", sample="nothing").error[0].value
+    assert f"Choose from: {', '.join(SAMPLES)}" in visit("explore", sample="nothing").error[0].value
