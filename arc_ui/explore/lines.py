@@ -114,7 +114,7 @@ def _patterns(entries: Worklist, numbers: np.ndarray) -> Iterator[Line]:
             "item": reference(Item(what=PATTERN, key=pattern_key(entries.snapshot, pattern.number))),
             "rank": f"{ranks[pattern.number]:,}" if pattern.number in ranks else "",
             "title": pattern.kind.capitalize(),
-            "name": ", ".join([tally.counted, *tally.sums]),
+            "name": f"{' + '.join(tally.sums)} in all" if tally.sums else tally.counted,
             "parties": few_named(entries.graph, pattern.positions[: len(pattern.core)]),
             "reason": pattern.text,
             "score": f"Strength {pattern.strength:.3g}",

@@ -64,6 +64,8 @@ def _flow(snapshot: Snapshot, item: Item, story: Story) -> None:
     flow = flow_of(graph, story.rows, story.nodes, pinned=pinned, per_column=PER_COLUMN)
     verdicts = snapshot.verdicts.nodes["verdict"].to_dict()
     roles = dict.fromkeys(item.nodes if item.key else (), "core")
+    if item.what == ROW and len(story.rows) > 1:
+        roles = dict.fromkeys(graph.ids[story.nodes], "in this row")
     data = {
         "svg": flow_svg(flow, verdicts, roles, item.node if item.what == NODE else None),
         "ids": {

@@ -15,7 +15,7 @@ from arc_ui.figures.style import BLUE, GREY, RED, blank
 def scores(snapshot: Snapshot, node: str | None) -> None:
     values = snapshot.result.values
     flagged = np.intersect1d(snapshot.flagged_positions, snapshot.order)
-    bins = score_histogram(values[snapshot.order], values[flagged])
+    bins = score_histogram(values[snapshot.order], values[flagged], bars=60)
 
     def place(score: Any) -> Any:  # Plotly's own log axis draws bars of uneven width
         return np.log(np.clip(score, bins.edges[0], bins.edges[-1]))
@@ -28,7 +28,7 @@ def scores(snapshot: Snapshot, node: str | None) -> None:
     ]:
         figure.add_bar(x=(edges[:-1] + edges[1:]) / 2, y=heights, name=name, marker_color=colour)
     figure.update_traces(customdata=ranges, hovertemplate="%{y:,} with a score of about %{customdata}")
-    ticks = np.unique([float(f"{edge:.2g}") for edge in bins.edges[2::9]])
+    ticks = np.unique([float(f"{edge:.2g}") for edge in bins.edges[3::13]])
     figure.update_xaxes(tickvals=np.log(ticks), ticktext=[f"{tick:g}" for tick in ticks])
     if bins.counts.max() > 50:
         figure.update_yaxes(type="log", dtick=1, title="Nodes (log scale)")

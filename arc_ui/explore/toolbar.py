@@ -1,5 +1,7 @@
 """The row at the top: the case, the detector, the marks and the cut."""
 
+from functools import partial
+
 import streamlit as st
 from arc_core.cases.id_lists import IdList, read_list
 
@@ -14,14 +16,14 @@ from arc_ui.controls import detector_picker, empty_uploaders, kind_picker, uploa
 from arc_ui.cut import cut_picker
 from arc_ui.explore.scores import scores
 from arc_ui.explore.training import detector_settings
-from arc_ui.session import guarded, verdict_button
+from arc_ui.session import guarded, shown_button
 from arc_ui.text import counted, literal
 
 _PASTED_AS = {verdict.title(): verdict for verdict in Verdict if verdict}
 
 
 def toolbar(snapshot: Snapshot, item: Item | None) -> None:
-    graph, verdicts, rows = snapshot.graph, snapshot.verdicts, desk().listing == ROW
+    graph, rows = snapshot.graph, desk().listing == ROW
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="toolbar"):
         size = f"{counted(graph.num_nodes, 'node')} · {counted(graph.num_rows, 'row')}"
         st.markdown(
@@ -31,7 +33,7 @@ def toolbar(snapshot: Snapshot, item: Item | None) -> None:
         detector_picker(snapshot)
         with st.popover("Advanced", key="advanced", size="medium"), st.container(width=400):
             detector_settings(snapshot)
-        marks = f"Marks: {len(verdicts.normal) + len(verdicts.anomalous):,}"
+        marks = f"Marks: {sum(map(len, _marks(snapshot))):,}"
         with st.popover(marks, key="marks", size="medium"), st.container(width=400):
             marks_panel(snapshot)
         flags = (
@@ -44,12 +46,12 @@ def toolbar(snapshot: Snapshot, item: Item | None) -> None:
 
 
 def marks_panel(snapshot: Snapshot) -> None:
-    verdicts = snapshot.verdicts
+    verdicts, (nodes, rows) = snapshot.verdicts, _marks(snapshot)
     st.caption(
-        f"{len(verdicts.normal):,} normal, {len(verdicts.anomalous):,} anomalous, "
-        f"{len(verdicts.dismissed):,} dismissed, {counted(len(verdicts.victims), 'victim')}. "
-        "Add many at once: separate ids by lines, commas, "
-        "semicolons, tabs or spaces."
+        f"Nodes: {len(verdicts.normal):,} normal, {len(verdicts.anomalous):,} anomalous, "
+        f"{counted(len(verdicts.victims), 'victim')}, {len(verdicts.dismissed):,} dismissed. "
+        f"Rows: {len(verdicts.normal_rows):,} normal, {len(verdicts.anomalous_rows):,} anomalous. "
+        "Add many nodes at once: separate ids by lines, commas, semicolons, tabs or spaces."
     )
     with st.form("many_marks", border=False):
         st.text_area("Paste ids", key="pasted_ids", height=100)
@@ -61,10 +63,16 @@ def marks_panel(snapshot: Snapshot) -> None:
             )
     if outcome := st.session_state.pop("pasted_outcome", None):
         st.success(literal(outcome))
-    marked = verdicts.normal + verdicts.anomalous
-    verdict_button(
-        "Remove all marks", snapshot.case, marked, Verdict.NONE, type="tertiary", disabled=not marked
+    unmark = partial(desk().review.mark, snapshot.case)
+    shown_button(
+        "Remove all marks", unmark, nodes, Verdict.NONE, rows, type="tertiary", disabled=not nodes + rows
     )
+
+
+def _marks(snapshot: Snapshot) -> tuple[list[str], list[str]]:
+    """The nodes and the rows that teach the detector."""
+    verdicts = snapshot.verdicts
+    return verdicts.normal + verdicts.anomalous, verdicts.normal_rows + verdicts.anomalous_rows
 
 
 def _mark_many(case: Case) -> None:
