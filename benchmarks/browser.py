@@ -136,7 +136,7 @@ def _verdicts(tab: Tab) -> pd.Series:
     """With each list in turn, beside the item's own picture. The first showing of a list is not counted."""
     page, times = tab.switch("Selected").page, {}
     for name in ("Patterns", "Rows", "Nodes"):
-        panel, taken = tab.switch(name).page.locator(".review").element_handle(), []
+        panel, taken = tab.switch(name).page.locator(".review").element_handle(), list[float]()
         while len(taken) < TIMED_CLICKS and panel.evaluate("({panel}) => Boolean(panel.card)"):
             start = time.perf_counter()
             page.keyboard.press("a")

@@ -80,7 +80,7 @@ def follow_to_investigate(snapshot: Snapshot) -> None:
 def _card(snapshot: Snapshot, item: Item) -> Card:
     verdict, note = standing_of(snapshot, item)
     words = _unit if item.key else _row if item.what == ROW else _node
-    card = {"item": asdict(item) | {"focus": item.node}, "note": note, "group": [], "badges": []}
+    card: Card = {"item": asdict(item) | {"focus": item.node}, "note": note, "group": [], "badges": []}
     card |= words(snapshot, item)
     flagged = [("Flagged", "red")] * card.pop("flagged", False)
     return card | {"badges": ([_BADGES[verdict]] if verdict else flagged) + card["badges"]}

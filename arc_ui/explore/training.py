@@ -73,24 +73,25 @@ def detector_settings(snapshot: Snapshot) -> None:
 
 
 def _peers_picker(snapshot: Snapshot) -> None:
-    case, graph, chosen = snapshot.case, snapshot.graph, snapshot.basis.peers
+    case, graph, chosen = snapshot.case, snapshot.graph, snapshot.basis.peers or ""
     columns = graph.nodes.columns(Role.CATEGORY, Role.PERSONAL, Role.NUMBER, Role.TEXT)
     if not (columns := [name for name in columns if name != graph.name_column]):
         return
 
-    def save(column: str | None) -> None:
+    def save(column: str) -> None:
         from arc_core.features import GraphFeatures
 
-        GraphFeatures(workspaces.load(case).graph).peers(column)  # it says why a column will not do
-        case.update(peers=column)
+        GraphFeatures(workspaces.load(case).graph).peers(column or None)  # it says why a column will not do
+        case.update(peers=column or None)
 
-    options = list(dict.fromkeys([None, *columns, chosen]))
+    options = list(dict.fromkeys(["", *columns, chosen]))
+    saved: dict[str, Any] = bound("peers", chosen, save, "index") | {"index": options.index(chosen)}
     st.selectbox(
         "Compare each node with peers of the same",
         options,
-        format_func=lambda name: "size only" if name is None else f"size and {name}",
+        format_func=lambda name: f"size and {name}" if name else "size only",
         help="Name a column, such as the type of an account, so that a business is set against businesses.",
-        **bound("peers", chosen, save, "index") | {"index": options.index(chosen)},
+        **saved,
     )
 
 
