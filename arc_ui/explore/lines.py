@@ -100,7 +100,9 @@ def _rows(entries: Worklist, rows: np.ndarray) -> Iterator[Line]:
             "title": explanation.row,
             "name": "".join(tally.sums) or tally.period(year=False),
             "parties": row_in_words(graph, row),
-            "reason": " · ".join(filter(None, [tally.period() * bool(tally.sums), explanation.reasons[0].text])),
+            "reason": " · ".join(
+                filter(None, [tally.period() * bool(tally.sums), explanation.reasons[0].text])
+            ),
             "score": f"Score {scored.values[row]:.4g}",
         }
 

@@ -3,9 +3,9 @@
 from functools import partial
 
 import streamlit as st
-from arc_core.cases.id_lists import IdList, read_list
 
 from arc_core.cases import Case, Snapshot, Verdict
+from arc_core.cases.id_lists import IdList, read_list
 from arc_core.cases.items import Item
 from arc_core.cases.log import ROW
 from arc_core.cases.search import pasted_ids

@@ -32,15 +32,21 @@ class Story extends Panel {
     const bands = bandsOf(whole, width / LEGIBLE);
     const [widest, tall] = [Math.max(...bands.map((band) => band[2])), bands.reduce((sum, band) => sum + band[3] + 8, 0)];
     const scale = Math.min(width / widest, Math.max(LEGIBLE, Math.min(LARGEST, height / tall)));
-    const lines = element("div");
+    const [lines, extents] = [element("div"), [...whole.children].map((part) => part.getBBox())];
     for (const band of bands) {
       const copy = lines.appendChild(whole.cloneNode(true));
+      const outside = (_, at) => !overlaps(extents[at], band[0], band[0] + band[2]);
+      for (const part of [...copy.children].filter(outside)) part.remove();
       copy.setAttribute("viewBox", band.join(" "));
       copy.style.cssText = `width: ${band[2] * scale}px; height: ${band[3] * scale}px`;
     }
     drawing.replaceChildren(lines);
     drawing.scrollTop = 0;
   }
+}
+
+function overlaps({ x, width }, left, right) {
+  return x < right - 2 * EDGE && x + width > left + 2 * EDGE;
 }
 
 // View boxes, each at most `room` wide if it can be. One begins with the column of boxes that the last ended on.
@@ -52,7 +58,7 @@ function bandsOf(svg, room) {
     const later = columns.filter(({ x }) => x > left + EDGE + 8);
     const last = later.findLast(({ x, width }) => x + width + EDGE - left <= room) ?? later[0];
     right = end - left <= room || last?.x === later.at(-1)?.x ? end : last.x + last.width + EDGE;
-    const inside = parts.filter(({ x, width }) => x < right - 2 * EDGE && x + width > left + 2 * EDGE);
+    const inside = parts.filter((part) => overlaps(part, left, right));
     const top = Math.min(...inside.map(({ y }) => y), svg.viewBox.baseVal.height) - EDGE;
     bands.push([left, top, right - left, Math.max(...inside.map(({ y, height }) => y + height), top) + EDGE - top]);
     left = last?.x - EDGE;

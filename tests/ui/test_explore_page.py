@@ -1,5 +1,6 @@
 import gc
 import json
+import re
 import weakref
 from base64 import b64decode
 
@@ -8,11 +9,14 @@ import pandas as pd
 import pytest
 import torch
 
-from arc_core.cases import Case, Cut
+from arc_core.cases import Case, Cut, Files, Settings, Workspace
+from arc_core.cases.id_lists import IdList
 from arc_core.cases.picture import scene_of
 from arc_core.cases.samples import SAMPLES
+from arc_core.cases.watchlists import watch
 from arc_core.detectors.base import Detector
 from arc_ui import workspaces
+from tests.tables import TAKEOVER, at_days, ordinary_payments, payments
 
 
 @pytest.fixture
@@ -218,6 +222,40 @@ def test_peers_can_be_named_and_a_column_that_gives_none_is_refused(app):
     app.selectbox(key="peers").set_value("balance").run()
     assert "gives no peer groups" in app.error[0].value
     assert snapshot.case.settings.peers == "account_type"
+
+
+def test_a_reopened_node_leads_the_list_with_its_earlier_verdict_and_note(visit, tmp_path):
+    frame = payments(*TAKEOVER, background=ordinary_payments(people=120))
+    early, late = tmp_path / "early.csv", tmp_path / "late.csv"
+    for path, part in [(early, frame["time"] < at_days(60)), (late, frame["time"] >= at_days(60))]:
+        frame[part].to_csv(path, index=False)
+    workspace = Workspace.create(Settings(), Files((early,)))
+    workspace.case.record({"p60": "normal"}, note="known to the branch")
+    workspace.add_data(Files((late,)))
+    app = visit("explore", case=workspace.case.id)
+    alerts, lines = findings(app).alerts, shown(app, "ranking")["lines"]
+    assert [line["title"] for line in lines[: len(alerts.table)]] == alerts.table.index.tolist()
+    line = next(line for line in lines if line["title"] == "p60")
+    assert (line["tags"][0][0], line["reason"]) == ("reopened", alerts.change("p60"))
+    app.session_state["desk"].select("p60")
+    assert re.search("Earlier verdict: normal.*known to the branch", app.run().warning[0].value)
+    judge(app, "anomalous")
+    app.selectbox(key=f"filter {workspace.case.id} node status").set_value("New or reopened").run()
+    assert "p60" not in [line["title"] for line in shown(app, "ranking")["lines"]]
+
+
+def test_watchlists_show_in_the_dossier_and_narrow_the_list(app):
+    snapshot, edges = findings(app), pd.read_csv(SAMPLES["payments"].edges)
+    watch(snapshot.case, "Sanctions", IdList.of(["acct-0007", "absent"], snapshot.graph))
+    key = f"filter {snapshot.case.id} node"
+    app.selectbox(key=f"{key} status").set_value("On a watchlist").run()
+    assert [line["title"] for line in shown(app, "ranking")["lines"]] == ["acct-0007"]
+    assert says(app, "On Sanctions")
+    app.selectbox(key=f"{key} status").set_value("All")
+    app.selectbox(key=f"{key} column").set_value("Links from Sanctions").run()
+    app.number_input(key=f"{key} Value up to Links from Sanctions").set_value(1.0).run()
+    touching = edges.loc[(edges[["payer", "payee"]] == "acct-0007").any(axis=1), ["payer", "payee"]]
+    assert {line["title"] for line in shown(app, "ranking")["lines"]} == set(touching.to_numpy().ravel())
 
 
 def test_an_unknown_sample_is_explained(visit):
