@@ -132,10 +132,7 @@ def test_find_takes_only_a_whole_id_or_name():
     )
     graph = replace(graph, nodes=names, name_column="name")
     snapshot = SimpleNamespace(graph=graph, result=SimpleNamespace(order=np.array([1, 2, 0, 3])))
-    taken = {
-        text: find(snapshot, text).node
-        for text in ["user:7 ", " 17", "x9", "ann", "lee", ".*"]
-    }
+    taken = {text: find(snapshot, text).node for text in ["user:7 ", " 17", "x9", "ann", "lee", ".*"]}
     assert list(taken.values()) == ["user:7", "user:17", "film:X9", "user:17", None, None]
     assert find(snapshot, "7") == (None, ["film:7", "user:7", "user:17"], 3)
     with pytest.raises(InputError, match=r"Nothing was marked.*could be 'user:7' or 'film:7'"):
