@@ -15,14 +15,12 @@ def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--epochs", type=int, default=40, help="default: 40; 0 leaves the encoder untrained")
     parser.add_argument("--authors-size", action="store_true", help="the paper's layers, 1024 wide")
     parser.add_argument(
-        "--encoder", type=Path, metavar="FOLDER", help="keep these weights' encoder; train only the fusion"
-    )
-    parser.add_argument(
         "-o", "--output", type=Path, default=Path("pretrained"), metavar="FOLDER", help="default: pretrained"
     )
 
 
 def run(flags: Namespace) -> None:
+
     architecture = AUTHORS_SIZE if flags.authors_size else None
     with progress_bar(always=True) as progress:
         pretrain(
@@ -33,6 +31,5 @@ def run(flags: Namespace) -> None:
             device=flags.device,
             seed=flags.seed,
             progress=progress,
-            encoder=flags.encoder,
         )
     print(f"The weights are in {flags.output}; {RECORD_FILE} there records the run.")

@@ -37,7 +37,6 @@ def pretrain(
     device: str = "auto",
     seed: int = 0,
     progress: Progress = silent,
-    encoder: Path | None = None,
 ) -> dict[str, Any]:
     """Write the weights and a record of the run into `output`, and return the record.
 
@@ -50,14 +49,9 @@ def pretrain(
         device: As for a detector.
         seed: Fixes the generated graphs, the starting weights and the sampling.
         progress: Is called with each `Step`.
-        encoder: A folder of weights whose encoder and attention are kept, so that only the fusion is trained.
-            `architecture` and `epochs` then have no effect.
     """
     processor = choose_device(device)
-    if encoder is None:
-        network = ARCNetwork(architecture or Architecture(), seed).to(processor)
-    else:
-        network, epochs = ARCNetwork.load(encoder / WEIGHTS_FILE, FEATURE_VERSION).to(processor), 0
+    network = ARCNetwork(architecture or Architecture(), seed).to(processor)
     progress(Step("Reading graphs and planting anomalies", 0))
     corpus = list(training_corpus(folder, generated_size, seed))
     log.info("Pre-training on %d graphs", len(corpus))
@@ -70,7 +64,7 @@ def pretrain(
     for number, (dataset, profile) in enumerate(zip(corpus, profiles, strict=True)):
         progress(Step("Aligning features", number / len(corpus)))
         (validation if dataset.family in held_out else training).append(_labelled_nodes(dataset, profile))
-    untrained = validate(ARCNetwork(network.architecture, seed).to(processor), validation, seed)
+    untrained = validate(network, validation, seed)
     epoch = train_encoder(network, training, validation, epochs, seed, progress)
 
     episodes = []
@@ -92,7 +86,6 @@ def pretrain(
             "held_out_families": held_out,
             "epochs": epochs,
             "chosen_epoch": epoch,
-            "kept": encoder is not None,
             "untrained_auroc": round(untrained, 2),
             "trained_auroc": round(validate(network, validation, seed), 2),
         },

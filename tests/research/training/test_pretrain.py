@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -30,16 +28,6 @@ def test_pretraining_is_seeded_and_writes_weights_that_load(tmp_path, monkeypatc
     assert first == second != ARCNetwork(Architecture()).checksum
     assert "injected: clean" in record["fusion"]["by_family"]
     assert sum(step.loss is not None for step in steps) == 4
-
-    pretrain(tmp_path, tmp_path / "c", generated_size=200, device="cpu", seed=1, encoder=tmp_path / "a")
-    before, after = (ARCPlus(weights=tmp_path / name).network.state_dict() for name in "ac")
-    changed = {
-        name.partition(".")[0]
-        for name in before
-        if not torch.equal(before[name], after.get(name, -before[name]))
-    }
-    assert changed <= {"fusion"}
-    assert json.loads((tmp_path / "c/training.json").read_text())["encoder"]["kept"]
 
 
 def test_sources_and_families_weigh_equally():
