@@ -76,6 +76,7 @@ class Review:
 
     def judge(self, case: Case, item: Item, verdict: Verdict) -> None:
         """Give a verdict in the queue, and move on."""
+        _check_members(item)
         nodes, rows = (dict.fromkeys(ids, verdict) for ids in (item.nodes, item.rows))
         self._wrote(case.record(nodes, rows=rows, reviewed=True), item)
         self._judged.append(item)
@@ -92,6 +93,7 @@ class Review:
 
     def annotate(self, case: Case, item: Item, text: str, was: str) -> None:
         """Put `text` in the place of `was`, the note that was on screen. What else they have is kept."""
+        _check_members(item)
         verdicts = case.verdicts
         notes = verdicts.notes(item.nodes), verdicts.rows["note"].reindex(list(item.rows), fill_value="")
         nodes, rows = ({each: edited(note, was, text) for each, note in part.items()} for part in notes)
@@ -185,6 +187,11 @@ def next_to_review(snapshot: Snapshot, skipped: Collection[str] = ()) -> str | N
     review = Review(skips=[Skip(Item(tuple(skipped)), 0)])
     item = review.item(snapshot, review.filter.apply(snapshot))
     return item.node if item else None
+
+
+def _check_members(item: Item) -> None:
+    if not (item.nodes or item.rows):
+        raise OutdatedError("It has no nodes or rows in the present data.")
 
 
 def _alone(item: Item) -> Item | None:

@@ -12,7 +12,7 @@ from arc_core.cases.data import Data
 from arc_core.cases.dataset import Dataset
 from arc_core.cases.files import Files, verify
 from arc_core.cases.library import untouched_case
-from arc_core.cases.picture import scene_of
+from arc_core.cases.picture import has_patterns, scene_of
 from arc_core.cases.revision import Revision
 from arc_core.cases.samples import Sample
 from arc_core.cases.scorer import Scorer
@@ -165,6 +165,8 @@ class Workspace:
         progress(Step("Working out the reasons", 0.8))
         snapshot.result.explain(self.graph.ids[snapshot.order[0]])
         self.keep_evidence(snapshot)
+        progress(Step("Looking for patterns", 0.85))
+        has_patterns(snapshot)
         progress(Step("Laying out the graph", 0.9))
         scene_of(snapshot)
         self._prepared = needs

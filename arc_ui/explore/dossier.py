@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from arc_core.explain.patterns import Pattern
 
 MAX_ROWS = 2_000
-MAX_NAMED = 20
+MAX_NAMED = 40
 _SOURCES = {
     "activity": "Its activity",
     "affinity": "Unlike those it links to",

@@ -17,7 +17,7 @@ from arc_ui.explore import LOG, WHOLE
 
 HEIGHT = "var(--arc-picture-height)"  # set in app.css, to fill the window
 MAX_DRAWN = 300  # members of a group
-PER_COLUMN = 6
+PER_COLUMN = 5  # boxes
 NEIGHBOURS = 25
 
 
@@ -71,6 +71,7 @@ def _flow(snapshot: Snapshot, item: Item, story: Story) -> None:
         "ids": {
             str(at): graph.ids[at] for box in flow.boxes if len(box.positions) == 1 for at in box.positions
         },
+        "focus": next(map(int, pinned), None),
         "caption": f"{story.title}: {flow.caption}" if story.title else flow.caption * bool(flow.undrawn),
     }
     mount("story", "story", snapshot, data)

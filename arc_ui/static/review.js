@@ -168,7 +168,7 @@ class ReviewPanel extends Panel {
     if (!note.card) note.field.value = card?.note ?? "";
     part("group").style.display = card?.group.length ? "" : "none";
     part("together").checked = card?.item.what === "group";
-    write("members", `Judge its group of ${counted(card?.group.length ?? 0, "node")} as one`);
+    write("members", `Judge its group of ${card?.group.length.toLocaleString("en")} as one`);
 
     write("said", this.warning ?? (pending.some(({ action }) => !QUIET.includes(action)) ? "Saving…" : data.said));
     part("said").classList.toggle("warning", Boolean(this.warning));

@@ -16,7 +16,7 @@ class Story extends Panel {
   update(data) {
     this.receive(data);
     this.root.querySelector("figcaption").textContent = data.caption;
-    this.ids = data.ids;
+    Object.assign(this, { ids: data.ids, focus: data.focus });
     if (data.svg === this.svg) return;
     this.svg = data.svg;
     this.draw();
@@ -41,7 +41,9 @@ class Story extends Panel {
       copy.style.cssText = `width: ${band[2] * scale}px; height: ${band[3] * scale}px`;
     }
     drawing.replaceChildren(lines);
-    drawing.scrollTop = 0;
+    this.root.toggleAttribute("data-tall", lines.offsetHeight > height + 8);
+    const [frame, focus] = [drawing, lines.querySelector(`[data-position="${this.focus}"]`)].map((part) => part?.getBoundingClientRect());
+    drawing.scrollTop = focus ? drawing.scrollTop + focus.top - frame.top - (frame.height - focus.height) / 2 : 0;
   }
 }
 

@@ -9,6 +9,7 @@ from arc_core.cases.items import Item, renewed, with_rows
 from arc_core.cases.picture import story_of
 from arc_core.cases.review import Review
 from arc_core.cases.search import find_items
+from arc_core.cases.storage import OutdatedError
 from arc_core.cases.worklists import Patterns, standing_of
 from tests.tables import CHAIN, CYCLE, ids_of, ordinary_payments, payments
 
@@ -83,6 +84,8 @@ def test_a_pattern_of_other_data_is_gone(workspace, upload):
     newer = workspace.replace_data(Files((upload(FRAME[10:].to_csv(index=False), "newer.csv"),)))
     assert renewed(newer.findings(), item) is None
     assert with_rows(newer.findings(), item).rows == ()
+    with pytest.raises(OutdatedError, match="no nodes or rows"):
+        Review().annotate(newer.case, Item(what="pattern", key=item.key), "a notary", was="")
 
 
 def test_rows_are_skipped_judged_annotated_and_undone(workspace):
