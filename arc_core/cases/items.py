@@ -123,7 +123,7 @@ def patterns_holding(snapshot: Snapshot, rows: np.ndarray) -> list[Pattern]:
 
 
 def _open_to(snapshot: Snapshot, core: np.ndarray, verdict: str) -> tuple[str, ...]:
-    """Those of the `core` that a unit's verdict may change. Clearing it must not clear a known suspect."""
+    """Those of the `core` that a unit's verdict may change: not those that were judged otherwise."""
     graph = snapshot.graph
     own = snapshot.verdicts.of(graph.ids[core[~is_identifier(graph, core)]])
-    return tuple(own.index[(own == verdict) | ~own.isin([Verdict.ANOMALOUS, Verdict.VICTIM])])
+    return tuple(own.index[own.isin([verdict, Verdict.NONE])])

@@ -73,10 +73,11 @@ def test_a_cleared_pattern_stays_findable_with_its_verdict_and_note(workspace):
     assert standing_of(snapshot, renewed(snapshot, item)) == ("normal", "a notary")
 
 
-def test_a_verdict_on_a_pattern_spares_a_known_victim_or_suspect(workspace):
-    workspace.case.record({"p11": Verdict.VICTIM, "p12": Verdict.ANOMALOUS})
-    judge(reviewing("pattern"), workspace, chain(workspace)[1], Verdict.NORMAL)
-    assert workspace.case.verdicts.of(sorted(MULES)).tolist() == ["victim", "anomalous", "normal"]
+def test_a_verdict_on_a_pattern_spares_members_that_were_judged_otherwise(workspace):
+    workspace.case.record({"p11": Verdict.VICTIM, "p12": Verdict.DISMISSED})
+    for verdict in (Verdict.NORMAL, Verdict.ANOMALOUS):
+        judge(reviewing("pattern"), workspace, chain(workspace)[1], verdict)
+        assert workspace.case.verdicts.of(sorted(MULES)).tolist() == ["victim", "dismissed", verdict]
 
 
 def test_a_pattern_of_other_data_is_gone(workspace, upload):
