@@ -12,10 +12,7 @@ from arc_core.investigate.ledger import Ledger
 
 PASSED_ON = 0.8, 1.05  # the later amount as a share of the earlier
 EXCHANGED = 0.6, 1.5  # the same in another currency, where only the sizes among its own rows are known
-COVERED, HALF = (
-    0.85,
-    0.5,
-)  # pieces are taken until they reach the one share, and count if they reach the other
+HALF, COVERED, OVERFILLED = 0.5, 0.85, 1.1  # what pieces must reach, should reach, and may then go on to
 PIECE = 0.02, 40  # the smallest and the largest, beside the amount that is followed
 EVERYDAY, LARGE_PIECE = 0.75, 0.3  # below this percentile of amounts, only so large a piece counts
 MINOR = 0.2  # beside the largest piece
@@ -63,9 +60,10 @@ class Onward:
         fit &= ~(timeline.routine[events] & late) | timeline.routine[lead]
         fit &= (timeline.percentiles[events] >= EVERYDAY) | (worth >= LARGE_PIECE * owed)
         pieces = np.flatnonzero(fit & (worth >= MINOR * min(worth[fit].max(initial=0), owed)))
-        pieces = pieces[: np.searchsorted(unclaimed[pieces].cumsum(), COVERED * owed) + 1]
+        enough, filled = unclaimed[pieces].cumsum().searchsorted([COVERED * owed, OVERFILLED * owed])
+        pieces = pieces[: max(enough + 1, filled)]
         total = unclaimed[pieces].sum()
-        if len(alike) and (total < COVERED * owed or waits[alike[0]] <= waits[pieces[-1]]):
+        if len(alike) and (enough >= len(pieces) or waits[alike[0]] <= waits[pieces[enough]]):
             tied = alike[waits[alike] == waits[alike[0]]]
             pieces = tied[[np.abs(share[tied] - 1).argmin()]]
         elif total < HALF * owed:

@@ -50,7 +50,7 @@ def find_paths(
         text = f"Too many rows were within reach to look at all paths of {search.overrun} hops. Narrow it."
         stops.append(Stop(None, BOTH, "size", text))
     elif not routes:
-        waiting = f", each within {ledger.in_words(limits.gap)} of the last" * (limits.gap < np.inf)
+        waiting = f", each within {ledger.in_words(limits.gap)} of the last" if limits.gap < np.inf else ""
         stops.append(
             Stop(None, BOTH, "hops", f"No path leads there in {counted(limits.hops, 'hop')}{waiting}.")
         )

@@ -55,7 +55,7 @@ def _counterparties(sketch: Sketch, node: str) -> None:
         order = table.assign(size=-table[sums].sum(axis=1)).sort_values(
             [*table.columns.intersection(["currency"]), "size"]
         )
-        table = order.drop(columns="size")
+        table = order.drop(columns="size").replace(dict.fromkeys(sums, 0), np.nan)
     _nodes(
         sketch, "counterparties", table.drop(columns=["rows in", "rows out"] * bool(sums), errors="ignore")
     )
