@@ -32,7 +32,7 @@ from arc_core.cases.snapshot import Snapshot
 from arc_core.cases.storage import OutdatedError
 from arc_core.cases.verdicts import Verdicts
 from arc_core.errors import InputError
-from arc_core.investigate.roles import flows, parties_involved, rows_among
+from arc_core.investigate.roles import flows, is_identifier, parties_involved, rows_among
 
 if TYPE_CHECKING:
     from arc_core.explain.patterns import Pattern
@@ -113,7 +113,7 @@ class Findings:
         """Add `nodes`, and `rows` with their parties. A role that is given replaces a member's."""
         with self._editing():
             old, rows = self[finding], list(rows)
-            members = self._members(nodes, rows, old.members)
+            members = self._members(nodes, rows, old)
             self._save("addition", {finding: self._lists(members, [*old.rows, *rows])})
 
     def remove(self, finding: str, nodes: Iterable[str] = (), rows: Iterable[str] = ()) -> None:
@@ -161,10 +161,18 @@ class Findings:
                 raise OutdatedError("The case's data had just changed, so this was not done. Look again.")
             yield
 
-    def _members(self, nodes: Nodes, rows: list[str], old: Iterable[Member] = ()) -> list[Member]:
-        graph, roles = self._graph, {member[:2]: member.role for member in old}
-        named = graph.identities(graph.positions(nodes))
-        for identity in named + graph.identities(parties_involved(graph, graph.row_positions(rows))):
+    def _members(self, nodes: Nodes, rows: list[str], old: Finding | None = None) -> list[Member]:
+        """Rows bring their parties, and what they newly share unless the caller has chosen the nodes."""
+        graph, roles = self._graph, {member[:2]: member.role for member in (old.members if old else ())}
+        named, held = (
+            graph.identities(graph.positions(nodes)),
+            old.within(graph).rows if old else np.empty(0, int),
+        )
+        brought = parties_involved(graph, np.r_[held, graph.row_positions(rows)])
+        brought = brought[~np.isin(brought, parties_involved(graph, held))]
+        for identity in named + graph.identities(
+            brought[~is_identifier(graph, brought)] if named else brought
+        ):
             roles.setdefault(identity, "")
         if isinstance(nodes, Mapping):
             roles.update(zip(named, map(str.strip, nodes.values()), strict=True))

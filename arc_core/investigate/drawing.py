@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import textwrap
+import math
 from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -15,7 +15,7 @@ from arc_core.investigate.names import display_names
 
 TYPE, LINE = 11.5, 14  # the size of the letters, and the height of a line
 MARGIN, PADDING, BETWEEN = 6, 7, 16
-NARROWEST, LETTERS, MOST_LINES = 84, 22, 3
+NARROWEST, LETTERS, ID_LETTERS, MOST_LINES = 84, 22, 30, 3
 BEND = 7, 60  # the least and the most room for an arrow to change its height
 
 
@@ -119,7 +119,9 @@ def cut(text: str, letters: int) -> str:
 
 def _wrapped(node: str) -> list[str]:
     """An id is evidence, so it is broken over lines before it is cut."""
-    return textwrap.wrap(cut(node, LETTERS * MOST_LINES - 8), LETTERS, break_on_hyphens=False) or [""]
+    text = cut(node, ID_LETTERS * MOST_LINES)
+    width = math.ceil(len(text) / math.ceil(len(text) / ID_LETTERS)) if text else 1
+    return [text[start : start + width] for start in range(0, len(text), width)] or [""]
 
 
 def _width(lines: list[str]) -> float:

@@ -12,7 +12,7 @@ import pandas as pd
 from arc_core.explain.phrases import counted
 from arc_core.graph import NOBODY, Graph
 from arc_core.investigate.layers import columns_of
-from arc_core.investigate.roles import flows, is_identifier, parties_involved
+from arc_core.investigate.roles import flows, is_identifier, parties_involved, parties_of
 from arc_core.investigate.tally import Tally, amounts_of, currencies_of, times_of
 
 PER_COLUMN = 12
@@ -61,6 +61,7 @@ def flow_of(
     nodes: Iterable[int] = (),
     *,
     pinned: Iterable[int] = (),
+    hidden: Iterable[int] = (),
     per_column: int = PER_COLUMN,
 ) -> Flow:
     """The rows from left to right, hop by hop. Identifiers appear where accounts share them.
@@ -68,15 +69,18 @@ def flow_of(
     Args:
         graph: Whose rows they are.
         rows: Their numbers in the file, from 0.
-        nodes: Positions of nodes to show even if no row names them.
+        nodes: Positions of nodes to show even if no row names them. If identifiers are among them, no
+            others are drawn.
         pinned: Positions of nodes to show, and never to fold away.
+        hidden: Positions of identifiers to leave out.
         per_column: A fuller column keeps those with the most at stake, and folds the others into one box.
     """
     rows, pinned = np.unique(np.fromiter(rows, np.intp)), np.fromiter(pinned, np.intp)
     # Within one moment the larger amount is taken to come first, as money shrinks on its way.
     rows = rows[np.lexsort((-amounts_of(graph, rows).to_numpy(), times_of(graph, rows).to_numpy()))]
-    wanted = np.r_[pinned, np.fromiter(nodes, np.intp)]
-    links = _links(graph, rows, wanted)
+    nodes = np.fromiter(nodes, np.intp)
+    wanted = np.r_[pinned, nodes]
+    links = _links(graph, rows, np.setdiff1d(np.r_[pinned, _identifiers(graph, rows, nodes)], list(hidden)))
     used = [graph.parties[party][rows] for party in _further_actors(graph)]  # the arrows name these
     wanted = wanted[~np.isin(wanted, used)] if len(rows) else wanted
     codes, named = pd.factorize(np.r_[links[["tail", "head"]].to_numpy().ravel(), wanted])
@@ -102,19 +106,25 @@ def flow_of(
     return Flow(graph, boxes, arrows, Tally.of(graph, rows), undrawn)
 
 
-def _links(graph: Graph, rows: np.ndarray, wanted: np.ndarray) -> pd.DataFrame:
+def _identifiers(graph: Graph, rows: np.ndarray, nodes: np.ndarray) -> np.ndarray:
+    """Those to draw, among other nodes. A lone account shares nothing, so it gets all that it has."""
+    if not graph.identifier_kinds or is_identifier(graph, nodes).any():
+        return nodes
+    return (parties_of if len(pd.unique(graph.sources[rows])) == 1 else parties_involved)(graph, rows)
+
+
+def _links(graph: Graph, rows: np.ndarray, identifiers: np.ndarray) -> pd.DataFrame:
     """A line for each row along the main relation, and for each identifier that it shares."""
     # Sums in different currencies are never compared, so each is weighed against its own currency's rows.
     amounts = amounts_of(graph, rows).abs()
     weights = (amounts / amounts.groupby(currencies_of(graph, rows), observed=True).transform("mean")).fillna(
         1
     )
-    shared, parts = np.r_[parties_involved(graph, rows), wanted], []
-    alone = len(pd.unique(graph.sources[rows])) == 1
+    parts = []
     for number, relation in enumerate(graph.relations):
         tails, heads = (graph.parties[party][rows] for party in relation)
         if sharing := number > 0 or not flows(graph):
-            drawn = is_identifier(graph, heads) & (tails != NOBODY) & (alone | np.isin(heads, shared))
+            drawn = is_identifier(graph, heads) & (tails != NOBODY) & np.isin(heads, identifiers)
         else:
             drawn = np.ones(len(rows), bool)
             if not graph.directed and graph.kinds is None:

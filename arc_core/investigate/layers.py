@@ -35,7 +35,7 @@ def stacked(layers: Sequence[int], heights: Sequence[float], ties: Sequence[tupl
     """The middle of each item on the vertical: level with those it is tied to, and overlapping none.
 
     Args:
-        layers: The layer of each item. Within one, the given order is the first guess.
+        layers: The layer of each item. Those of the odd layers are tied on both sides.
         heights: The room that each needs.
         ties: Pairs of items in neighbouring layers, the left one first.
     """
@@ -53,6 +53,13 @@ def stacked(layers: Sequence[int], heights: Sequence[float], ties: Sequence[tupl
             wanted = np.where(pulls[items] > 0, pulled, middles[items])
             order = np.lexsort((middles[items], wanted.round(3)))
             middles[items[order]] = _apart(wanted[order], height[items[order]])
+    # What lies between two layers ends level with the neighbour that it has most to itself.
+    movers, anchors = np.r_[left, right], np.r_[right, left]
+    weights = np.r_[np.bincount(right)[right], np.bincount(left)[left]] ** -4.0
+    for items in (items for items in members if layer[items[0]] % 2):
+        wanted = np.bincount(movers, weights * middles[anchors])[items] / np.bincount(movers, weights)[items]
+        order = np.lexsort((middles[items], wanted.round(3)))
+        middles[items[order]] = _apart(wanted[order], height[items[order]])
     return middles - (middles - height / 2).min(initial=np.inf)
 
 

@@ -12,8 +12,8 @@ from arc_core.investigate.ledger import Ledger
 from arc_core.investigate.onward import Onward, standing_orders
 from arc_core.investigate.trail import BACK, BOTH, FORWARD, Limits, Stop, Trail
 
-MOST_ROWS = 400  # in each direction
-MOST_STARTS = 60
+MOST_ROWS = 500  # in each direction
+MOST_STARTS = 200
 RAREST_STARTS = 5
 NOTABLE = 0.25  # of a node's largest row, for another to be followed too
 
@@ -35,9 +35,11 @@ def trace_node(
     starts = _starting(ledger, node, events[wanted], flagged[wanted], limits)
     if len(starts) > MOST_STARTS:
         first = "largest" if ledger.priced else "rarest"
-        tracer.stop(node, BOTH, "size", f"It starts from the {MOST_STARTS} {first} of {len(starts):,} rows.")
+        tracer.stop(
+            NOBODY, BOTH, "size", f"It starts from the {MOST_STARTS} {first} of {len(starts):,} rows."
+        )
     elif not len(starts):
-        tracer.stop(node, direction, "end", "It has no such row within the limits.")
+        tracer.stop(node, direction, "end", "It has no row that way within the limits.")
     chosen = np.isin(events, starts[:MOST_STARTS])
     for forward in _ways(direction):
         leaving, arriving = (sends, receives) if forward else (receives, sends)
@@ -163,9 +165,9 @@ class _Tracer:
     def _dead_end(self, onward: Onward, lead: int, forward: bool) -> tuple[str, str]:
         ledger, limits = self._ledger, self._limits
         what = "Nothing" if not limits.least else "Nothing large enough"
-        verb, side = ("left it", " afterwards") if forward else ("reached it", " before")
+        verb, side = ("went on from there", "") if forward else ("arrived there", " before")
         if not len(onward.all_after(lead, np.inf)):
-            return "end", f"{what} {verb}{side * ledger.timed}."
+            return "end", f"{what} {verb}{(side or ' later') * ledger.timed}."
         within = (
             f" within {ledger.in_words(limits.gap)}{side}" if limits.gap < np.inf else side * ledger.timed
         )

@@ -12,7 +12,7 @@ from arc_core.cases import Snapshot
 from arc_core.cases.finding import Contents, Finding
 from arc_core.cases.findings import findings_of
 from arc_core.investigate import Investigation, Trail
-from arc_core.investigate.roles import parties_involved, roles_in, rows_among
+from arc_core.investigate.roles import is_identifier, parties_involved, roles_in, rows_among
 from arc_ui.investigate.focus import FINDING, NODE, PATTERN, ROW
 from arc_ui.investigate.inquiry import PATHS, Inquiry
 
@@ -85,13 +85,16 @@ class Sketch:
     def rows(self) -> np.ndarray:
         """Those in the picture, in order of time."""
         inquiry, timeline = self.inquiry, self.ledger.timeline
-        if self.focus.what in (NODE, ROW):
-            first = self.trail.row_numbers if self.trail else np.empty(0, int)
-        else:
+        if self.focus.what not in (NODE, ROW):
             first = self.in_period(self.own[1])
+        elif self.trail:  # where something flows, the period holds for the start and not for what follows
+            first = self.trail.row_numbers if self.ledger.flows else self.in_period(self.trail.row_numbers)
+        else:
+            first = np.empty(0, int)
         rows = np.concatenate([first, np.fromiter(inquiry.added, int), *inquiry.pinned.values()])
-        ends = [self.graph.sources[rows], *([self.graph.targets[rows]] if self.ledger.flows else [])]
-        rows = rows[~np.isin(ends, self.hidden).any(0) & ~np.isin(rows, list(inquiry.left_out))]
+        actors = self.hidden[~is_identifier(self.graph, self.hidden)]
+        gone = np.isin([nodes[rows] for nodes in self.graph.parties.values()], actors).any(0)
+        rows = rows[~gone & ~np.isin(rows, list(inquiry.left_out))]
         return timeline.rows[np.unique(timeline.events[rows])]
 
     @cached_property
@@ -106,8 +109,11 @@ class Sketch:
     @cached_property
     def members(self) -> np.ndarray:
         """The nodes in the picture."""
-        standing = self.own[0][: 0 if self.inquiry.period else None]
-        members = pd.unique(np.r_[parties_involved(self.graph, self.rows), standing, self.pinned]).astype(int)
+        named = parties_involved(self.graph, self.rows)
+        if self.contents:  # those whom the analyst has removed stay out
+            removed = np.setdiff1d(parties_involved(self.graph, self.contents.rows), self.contents.positions)
+            named = named[~np.isin(named, removed)]
+        members = pd.unique(np.r_[named, self.own[0][: 0 if self.inquiry.period else None], self.pinned])
         return members[~np.isin(members, self.hidden)]
 
     @cached_property

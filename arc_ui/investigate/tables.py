@@ -51,6 +51,7 @@ def _counterparties(sketch: Sketch, node: str) -> None:
     table = sketch.ask.counterparties(node, sketch.inquiry.period)
     if not sketch.ledger.flows:
         table = table.assign(partners=sketch.graph.degrees[table.index])
+        table = table.sort_values("partners", ascending=False, kind="stable")
     if sums := table.columns.intersection(["received", "sent", "amount"]).tolist():
         order = table.assign(size=-table[sums].sum(axis=1)).sort_values(
             [*table.columns.intersection(["currency"]), "size"]

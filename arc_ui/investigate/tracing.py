@@ -54,7 +54,7 @@ def tracing(sketch: Sketch) -> None:
             sketch.snapshot, f"other {inquiry.id}", "Paths to or from: a name or an id", choose, sketch.node
         )
     inquiry.drawn = sketch.rows
-    flow = flow_of(sketch.graph, sketch.rows, sketch.members, pinned=sketch.pinned)
+    flow = flow_of(sketch.graph, sketch.rows, sketch.members, pinned=sketch.pinned, hidden=sketch.hidden)
     roles = {node: role for node, role in sketch.roles.items() if role not in (MEMBER, SHARED)}
     menu = {"pinned": list(inquiry.pinned), "ways": ledger.flows and sketch.graph.directed}
     if flow.boxes:

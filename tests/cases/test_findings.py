@@ -1,9 +1,11 @@
 import io
 
+import pandas as pd
 import pytest
 
 from arc_core.cases import Cut, Files, Settings, Verdict, Workspace, export_case, import_case
 from arc_core.cases.findings import Findings, findings_of
+from arc_core.cases.samples import SAMPLES
 from arc_core.cases.storage import OutdatedError
 from arc_core.errors import InputError
 
@@ -129,3 +131,19 @@ def test_bad_changes_are_refused_and_change_nothing(findings):
     with pytest.raises(OutdatedError, match="deleted or merged"):
         findings.merge(made.id, "gone")
     assert findings.all() == {made.id: made}
+
+
+def test_rows_bring_what_they_newly_share_and_a_removed_identifier_stays_out():
+    workspace = Workspace.of_sample(SAMPLES["signups"])
+    graph, findings = workspace.graph, Findings(workspace)
+    sharing = pd.Series(graph.parties["device"]).loc[lambda devices: devices >= 0]
+    device = sharing.value_counts().index[0]
+    first, second, third = graph.row_ids[sharing.index[sharing == device][:3]]
+    made = findings.create(rows=[first])
+    assert len(made.members) == 1
+    findings.add(made.id, rows=[second])
+    assert roles(findings[made.id], workspace)[graph.ids[device]] == "shared identifier"
+    findings.remove(made.id, [graph.ids[device]])
+    findings.add(made.id, rows=[third])
+    assert findings[made.id].rows == (first, second, third)
+    assert graph.ids[device] not in roles(findings[made.id], workspace)

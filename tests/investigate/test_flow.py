@@ -90,6 +90,9 @@ def test_accounts_are_drawn_with_only_what_they_share():
     flow = whole(frame, parties=[*frame], kinds=[*frame], identifier_kinds=frozenset(["device", "card"]))
     assert set(arrows(flow)) == {("a", "d1"), ("b", "d1"), ("b", "c2"), ("c", "c2")}
     assert all(arrow.sharing for arrow in flow.arrows)
+    device = flow.graph.positions(["d1"])
+    assert set(arrows(flow_of(flow.graph, range(3), device))) == {("a", "d1"), ("b", "d1")}
+    assert set(arrows(flow_of(flow.graph, range(3), hidden=device))) == {("b", "c2"), ("c", "c2")}
 
 
 def test_a_path_of_logons_names_its_credentials():

@@ -53,7 +53,7 @@ def test_it_says_which_limit_stopped_it(chain):
     assert forward(avoid=["p13"]) == (["X0", "X1"], [("p12", "amount")])
     assert (
         chain.trace(row="X0", gap="90 minutes").stops[0].text
-        == "Nothing left it within 1.50 hours afterwards."
+        == "Nothing went on from there within 1.50 hours."
     )
 
 
@@ -133,10 +133,10 @@ def test_a_flood_is_cut_off_and_says_so():
     flood = [("a", "b", 0, 10), *(("b", f"c{each % 40}", 1, 10) for each in range(1000))]
     ask = asking(*flood, background=[])
     trail = ask.trace(row="X0", direction="forward", everything=True)
-    assert len(trail.rows) == 400 and "It was cut off at 400 rows. Narrow it." in [
+    assert len(trail.rows) == 500 and "It was cut off at 500 rows. Narrow it." in [
         each.text for each in trail.stops
     ]
-    assert "It starts from the 60 largest of 1,001 rows." in [each.text for each in ask.trace("b").stops]
+    assert "It starts from the 200 largest of 1,001 rows." in [each.text for each in ask.trace("b").stops]
 
 
 def test_expanding_adds_the_largest_rows_that_fit_in_time():
