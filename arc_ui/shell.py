@@ -12,17 +12,12 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from arc_core.errors import WorkbenchError
 from arc_core.resources import shipped
 from arc_ui.access.guard import bypassed
-from arc_ui.actions import HANDLERS
-from arc_ui.investigate.actions import act
-from arc_ui.investigate.inquiry import PAGE
 from arc_ui.outbox import deliver_actions
 from arc_ui.text import show_error
 
 STATIC = Path(__file__).parent / "static"
 PAGES = ["data", "explore", "investigate", "features", "attention", "evaluate", "export"]
 GOING = "going_to"  # in the session's state: the page that a callback or an action has asked for
-
-HANDLERS[PAGE] = act  # its actions may arrive while any page is open
 
 
 def page(name: str) -> st.Page:

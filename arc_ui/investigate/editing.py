@@ -34,10 +34,10 @@ def finding_card(sketch: Sketch, finding: Finding, contents: Contents) -> None:
         finding_downloads(snapshot, finding)
         with st.container(horizontal=True, gap="xsmall"):
             if others := [other for other in findings_of(snapshot).values() if other.id != finding.id]:
-                with st.popover("Merge in", key=f"merging {finding.step}"):
+                with st.popover("Merge", key=f"merging {finding.step}"):
                     for other in others:
                         shown_button(
-                            literal(other.name),
+                            f"Merge {literal(other.name)} into this",
                             partial(_merge, snapshot.case),
                             finding.id,
                             other.id,
