@@ -1,11 +1,13 @@
 """The top of the Investigate page, and the choice of what it is open on."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from arc_core.cases import Case, Snapshot
 from arc_core.cases.findings import findings_of
+from arc_core.cases.log import Step
 from arc_core.cases.storage import OutdatedError
 from arc_ui import workspaces
 from arc_ui.actions import desk
@@ -25,28 +27,29 @@ def current_inquiry(snapshot: Snapshot) -> Inquiry | None:
     try:
         if focus := st.session_state.pop(ASKED_FOR, None):
             inquiries.open(focus.on(snapshot), version)
-        elif address and address != inquiries.address:
+        elif address and address not in inquiries.addresses:  # a quick click still comes with an earlier one
             inquiries.open(Focus.at(snapshot, address), version)
         elif selected and selected != inquiries.followed:
             inquiries.open(Focus.node(snapshot, selected), version)
     except OutdatedError as error:
         st.info(str(error))
-    inquiries.followed, told = selected, False
+    inquiries.followed, shown = selected, inquiries.current
     while inquiry := inquiries.current:
         try:
             focus = inquiry.focus.on(snapshot)
         except OutdatedError as error:
-            inquiries.trail.pop()
-            told = told or bool(inquiries.said) or bool(st.info(str(error)))
+            if inquiries.trail.pop() is shown and not inquiries.said:
+                st.info(str(error))
             continue
         if inquiry.version != version:  # its row numbers hold no longer
             inquiry = inquiries.trail[-1] = Inquiry(focus, version)
         break
-    inquiries.address = inquiry.focus.address if inquiry else None
-    if inquiries.address is None:
+    if inquiry is None:
         st.query_params.pop("on", None)
-    elif inquiries.address != address:
-        st.query_params["on"] = inquiries.address
+        return None
+    inquiries.addresses.add(inquiry.focus.address)
+    if inquiry.focus.address != address:
+        st.query_params["on"] = inquiry.focus.address
     return inquiry
 
 
@@ -59,18 +62,8 @@ def header(snapshot: Snapshot, inquiry: Inquiry | None) -> None:
             shown_button(
                 "Previous", inquiries.back, inquiry.id, icon=":material/arrow_back:", type="tertiary"
             )
-        for label, step, revert in [
-            ("Undo", verdicts.undoable, case.undo),
-            ("Redo", verdicts.redoable, case.redo),
-        ]:
-            if step:
-                shown_button(
-                    f"{label} {literal(step.action)}",
-                    revert,
-                    step.number,
-                    icon=f":material/{label.lower()}:",
-                    type="tertiary",
-                )
+        _revert("Undo", verdicts.undoable, case.undo)
+        _revert("Redo", verdicts.redoable, case.redo)
         if findings := findings_of(snapshot):
             with st.popover(f"Findings ({len(findings):,})", key=f"findings {inquiry and inquiry.id}"):
                 for finding in findings.values():
@@ -102,6 +95,12 @@ def starting_points(snapshot: Snapshot) -> None:
                     Focus.pattern(snapshot, pattern.number), pattern.kind.capitalize(), width=130
                 )
                 st.markdown(literal(pattern.text))
+
+
+def _revert(label: str, step: Step | None, revert: Callable[[int], object]) -> None:
+    if step:
+        icon = f":material/{label.lower()}:"
+        shown_button(f"{label} {literal(step.action)}", revert, step.number, icon=icon, type="tertiary")
 
 
 def _open_node(case: Case, node: str) -> None:

@@ -59,7 +59,7 @@ class Inquiry:
 @dataclass
 class Inquiries:
     trail: list[Inquiry] = field(default_factory=list)  # the last is on screen
-    address: str | None = None  # as last written
+    addresses: set[str] = field(default_factory=set)  # all that this tab has been at
     followed: str | None = None  # the node that was last seen selected on other pages
     said: str = ""  # what the last action did, until it has been shown
 

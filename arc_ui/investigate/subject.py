@@ -1,9 +1,11 @@
 """Who or what the page is open on, and why it stands out."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
-from arc_core.cases import Verdict
+from arc_core.cases import Snapshot, Verdict
 from arc_core.explain.patterns import KINDS
 from arc_core.graph.cells import row_cells
 from arc_core.investigate.names import display_names
@@ -14,12 +16,6 @@ from arc_ui.session import verdict_button
 from arc_ui.text import counted, literal
 
 REASONS, PATTERNS, FACTS = 3, 3, 12
-_VERDICTS = {
-    Verdict.ANOMALOUS: "Anomalous",
-    Verdict.VICTIM: "Victim",
-    Verdict.NORMAL: "Normal",
-    Verdict.DISMISSED: "Dismissed",
-}
 
 
 def subject(sketch: Sketch) -> None:
@@ -41,32 +37,35 @@ def subject(sketch: Sketch) -> None:
 def _node(sketch: Sketch, node: str) -> None:
     from arc_core.detectors.row_reasons import WEAKEST_PART
 
-    snapshot, graph, result, position = sketch.snapshot, sketch.graph, sketch.snapshot.result, sketch.own[0]
-    (name,), kinds = display_names(graph, position), [] if graph.kinds is None else [*graph.kinds[position]]
-    rank = f"rank {result.ranks.iloc[position[0]]:,} by {result.detector}"
-    flagged = ["flagged"] * (node in snapshot.flagged.index)
-    _title(name or node, " · ".join([*[node] * bool(name), *kinds, rank, *flagged]))
-    cells = graph.nodes.cells(position).iloc[0].dropna() if graph.nodes.roles else {}
-    _facts(
-        {column: cell for column, cell in cells.items() if cell not in (name, graph.bare_ids[position[0]])}
-    )
-    given, note = snapshot.verdicts.of([node]).iloc[0], snapshot.verdicts.notes([node]).iloc[0]
+    snapshot, graph, result, own = sketch.snapshot, sketch.graph, sketch.snapshot.result, sketch.own[0]
+    (name,), (position,) = display_names(graph, own), own
+    standing = [
+        node if name else "",
+        "" if graph.kinds is None else graph.kinds[position],
+        f"rank {result.ranks.iloc[position]:,} by {result.detector}",
+        "flagged" if node in snapshot.flagged.index else "",
+    ]
+    _title(name or node, " · ".join(filter(None, standing)))
+    cells = graph.nodes.cells(own).iloc[0].dropna() if graph.nodes.roles else {}
+    _facts({column: cell for column, cell in cells.items() if cell not in (name, graph.bare_ids[position])})
+    _verdicts(snapshot, node)
+    alert = [snapshot.alerts.summary(node)] if node in snapshot.alerts.table.index else []
+    reasons = [reason.text for reason in result.explanations([node], REASONS)[0].reasons]
+    notes = [f"Note: {note}" for note in snapshot.verdicts.notes([node]) if note]
+    _reasons(alert + reasons + snapshot.watchlists.describe(position) + notes)
+    parts = result.rows.patterns_of(position)[:PATTERNS]
+    _patterns(sketch, [pattern for pattern, part in parts if part >= WEAKEST_PART])
+
+
+def _verdicts(snapshot: Snapshot, node: str) -> None:
+    """A click on the one that stands takes it off."""
     with st.container(horizontal=True, gap="xxsmall", key="verdicts"):
-        for verdict, label in _VERDICTS.items():
-            if given == verdict:
-                verdict_button(
-                    label, snapshot.case, [node], Verdict.NONE, icon=":material/check:", type="primary"
-                )
+        for verdict in (Verdict.ANOMALOUS, Verdict.VICTIM, Verdict.NORMAL, Verdict.DISMISSED):
+            button = partial(verdict_button, verdict.capitalize(), snapshot.case, [node])
+            if snapshot.verdicts.of([node]).iloc[0] == verdict:
+                button(Verdict.NONE, icon=":material/check:", type="primary")
             else:
-                verdict_button(label, snapshot.case, [node], verdict)
-    _reasons(
-        [reason.text for reason in result.explanations([node], REASONS)[0].reasons]
-        + [f"Note: {note}"] * bool(note)
-    )
-    _patterns(
-        sketch,
-        [each for each, part in result.rows.patterns_of(position[0])[:PATTERNS] if part >= WEAKEST_PART],
-    )
+                button(verdict)
 
 
 def _row(sketch: Sketch) -> None:

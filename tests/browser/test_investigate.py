@@ -72,9 +72,8 @@ def test_from_one_mule_to_a_finding_of_just_the_chain_and_its_report(tab, tmp_pa
     assert [member.id for member in finding.members if member.role == "money mule"] == ["p12"]
     assert workspace.case.verdicts.victims == VICTIMS
     hops = payments(*CHAIN, background=[]).groupby(["payer", "payee"])["amount"].sum()
-    assert all(
-        text in report for text in ["Invoice scam", finding.narrative, *(f"{each:,}" for each in hops)]
-    )
+    wanted = ["Invoice scam", finding.narrative, *(f"{each:,.0f}" for each in hops)]
+    assert [text for text in wanted if text not in report] == []
 
 
 def test_brushing_narrows_the_trace_and_the_tables_and_the_menu_changes_the_picture(tab, tmp_path):

@@ -8,6 +8,7 @@ from arc_core.cases.findings import Findings, findings_of
 from arc_core.cases.samples import SAMPLES
 from arc_core.cases.storage import OutdatedError
 from arc_core.errors import InputError
+from tests.tables import CYCLE, ids_of, payments
 
 PAYMENTS = """tx_id,payer,payee,time,amount
 T1,victim,mule,2025-01-02 10:00,900.5
@@ -147,3 +148,14 @@ def test_rows_bring_what_they_newly_share_and_a_removed_identifier_stays_out():
     findings.add(made.id, rows=[third])
     assert findings[made.id].rows == (first, second, third)
     assert graph.ids[device] not in roles(findings[made.id], workspace)
+
+
+@pytest.mark.slow
+def test_a_pattern_becomes_a_finding_that_outlives_it(upload):
+    edges = upload(payments(*CYCLE).to_csv(index=False))
+    workspace = Workspace.create(Settings("Bank"), Files((edges,)))
+    made = Findings(workspace).from_pattern(workspace.findings().result.patterns[0])
+    assert (made.name, list(made.rows)) == ("Cycle 1", ids_of(CYCLE))
+    workspace.case.record(rows=dict.fromkeys(made.rows, Verdict.NORMAL))
+    assert "cycle" not in [pattern.kind for pattern in workspace.findings().result.patterns]
+    assert findings_of(workspace.findings()) == {made.id: made}

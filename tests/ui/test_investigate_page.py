@@ -68,7 +68,7 @@ def mule(bank, visit):
     return visit("investigate", case=bank.case.id, on=Focus.node(bank.findings(), "p12").address)
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
+@pytest.mark.parametrize("sample", ["bank", "signups", "logons", "reviews"])
 def test_every_kind_of_thing_opens_by_a_link_that_holds_no_data_and_can_become_a_finding(visit, sample):
     workspace = workspaces.hold(Workspace.of_sample(SAMPLES[sample]))
     snapshot, graph = workspace.findings(), workspace.graph
@@ -138,6 +138,7 @@ def test_an_action_goes_to_what_was_on_screen_or_is_refused(bank, mule):
         action_on(mule, "give", nodes=["p20"], given="victim"),
     )
     do(mule, "open", nodes=["p13"])
+    mule.query_params["on"] = Focus.node(bank.findings(), "p12").address  # as a quick second click has it
     assert "moved on" in send(mule, hide) and "p11" in drawn(mule)
     assert send(mule, victim) is None and bank.case.verdicts.victims == ["p20"]
 
