@@ -56,7 +56,7 @@ def current_inquiry(snapshot: Snapshot) -> Inquiry | None:
 def header(snapshot: Snapshot, inquiry: Inquiry | None) -> None:
     inquiries, case, verdicts = Inquiries.at(desk()), snapshot.case, snapshot.verdicts
     take = partial(_open_node, case)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="investigate-header"):
+    with st.container(horizontal=True, vertical_alignment="center", key="investigate-header"):
         st.title("Investigate", anchor=False, width="stretch")
         if inquiry and len(inquiries.trail) > 1:
             shown_button(

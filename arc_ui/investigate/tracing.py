@@ -10,10 +10,8 @@ import streamlit as st
 from arc_core.cases import Case
 from arc_core.cases.findings import findings_of
 from arc_core.explain.phrases import listed, number
-from arc_core.investigate import flow_of
 from arc_core.investigate.investigation import MOST_HOPS, PATH_HOPS
 from arc_core.investigate.ledger import UNITS
-from arc_core.investigate.roles import MEMBER, SHARED
 from arc_core.investigate.trail import BACK, BOTH, FORWARD
 from arc_ui import workspaces
 from arc_ui.actions import desk
@@ -22,7 +20,7 @@ from arc_ui.investigate.actions import check_version, collect
 from arc_ui.investigate.finder import finder, titled
 from arc_ui.investigate.focus import NODE, ROW
 from arc_ui.investigate.inquiry import PATHS, Inquiries
-from arc_ui.investigate.picture import show_flow
+from arc_ui.investigate.picture import picture
 from arc_ui.investigate.sketch import Sketch
 from arc_ui.session import shown_button
 from arc_ui.text import counted, literal
@@ -53,14 +51,7 @@ def tracing(sketch: Sketch) -> None:
         finder(
             sketch.snapshot, f"other {inquiry.id}", "Paths to or from: a name or an id", choose, sketch.node
         )
-    inquiry.drawn = sketch.rows
-    flow = flow_of(sketch.graph, sketch.rows, sketch.members, pinned=sketch.pinned, hidden=sketch.hidden)
-    roles = {node: role for node, role in sketch.roles.items() if role not in (MEMBER, SHARED)}
-    menu = {"pinned": list(inquiry.pinned), "ways": ledger.flows and sketch.graph.directed}
-    if flow.boxes:
-        show_flow(sketch.snapshot, flow, "flow", sketch.node, roles, menu=menu, addressed=sketch.addressed)
-    else:
-        st.caption("Nothing is in the picture.")
+    picture(sketch)
     _stops(sketch)
 
 

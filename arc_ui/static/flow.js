@@ -24,15 +24,17 @@ class FlowView extends Panel {
     this.receive(data);
     const changed = data.svg !== this.data?.svg;
     this.data = data;
-    this.root.style.height = data.height ?? "";
-    this.root.querySelector(".caption").textContent = data.caption + (data.menu ? " Click a box for more." : "");
+    // What was opened from a table far down the page is introduced at the top.
+    if (window.arcInquiry !== data.addressed.inquiry) document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+    window.arcInquiry = data.addressed.inquiry;
+    this.root.querySelector(".caption").textContent = `${data.caption} Click a box for more.`;
     if (changed) {
       this.sheet.innerHTML = data.svg;
       this.fit();
     }
     for (const box of this.sheet.querySelectorAll(".node")) {
       box.tabIndex = 0;
-      box.classList.toggle("pinned", data.menu?.pinned.includes(data.ids[box.dataset.position]) ?? false);
+      box.classList.toggle("pinned", data.pinned.includes(data.ids[box.dataset.position]));
     }
     this.refresh();
   }
@@ -44,9 +46,8 @@ class FlowView extends Panel {
   fit(asked) {
     const svg = this.sheet.firstElementChild;
     if (!svg) return;
-    const { width, height } = svg.viewBox.baseVal;
-    const tall = this.data.height ? (this.sheet.clientHeight - 20) / height : 1;
-    const scale = Math.min(1, (this.root.clientWidth - 18) / width, tall);
+    const { width } = svg.viewBox.baseVal;
+    const scale = Math.min(1, (this.root.clientWidth - 18) / width);
     Object.assign(this, { asked, fitted: asked ?? scale >= LEGIBLE });
     svg.style.width = `${Math.floor(width * (this.fitted ? scale : asked === false ? 1 : 0.85))}px`;
     Object.assign(this.zoom, { hidden: scale > 0.9, textContent: this.fitted ? "Enlarge" : "Fit" });
@@ -55,9 +56,8 @@ class FlowView extends Panel {
   // The menu belongs to the node and the picture that it was opened on, whatever is drawn meanwhile.
   choose(box) {
     if (!box) return;
-    const { ids, menu, addressed, basis } = this.data;
+    const { ids, pinned, directed, addressed, basis } = this.data;
     const nodes = [ids[box.dataset.position]];
-    if (!menu) return this.send("select", { item: { nodes } });
     const button = ([label, action, fields]) => {
       const onclick = () => {
         this.send(action, { ...basis, page: "investigate", ...addressed, nodes, ...fields });
@@ -65,12 +65,12 @@ class FlowView extends Panel {
       };
       return Object.assign(element("button", "", label), { role: "menuitem", onclick });
     };
-    const ways = menu.ways ? { "Expand back": false, "Expand forward": true } : { Expand: true };
+    const ways = directed ? { "Expand back": false, "Expand forward": true } : { Expand: true };
     const groups = [
       [
         ...Object.entries(ways).map(([label, forward]) => [label, "expand", { forward }]),
         ["Hide", "hide"],
-        menu.pinned.includes(nodes[0]) ? ["Unpin", "unpin"] : ["Pin", "pin"],
+        pinned.includes(nodes[0]) ? ["Unpin", "unpin"] : ["Pin", "pin"],
         ["Open", "open"],
         ...(addressed.finding ? [["Remove", "remove"]] : []),
       ],

@@ -1,6 +1,7 @@
 import io
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -11,7 +12,7 @@ from arc_ui import workspaces
 from arc_ui.actions import perform
 from arc_ui.investigate.inquiry import PAGE
 from arc_ui.investigate.links import Focus, link_to
-from tests.tables import CHAIN, ids_of, payments
+from tests.tables import CHAIN, ids_of, ordinary_payments, payments
 
 
 def upload(frame):
@@ -20,8 +21,8 @@ def upload(frame):
     return file
 
 
-def opened(frame):
-    return workspaces.hold(Workspace.create(Settings("Case"), Files((upload(frame),))))
+def opened(frame, **options):
+    return workspaces.hold(Workspace.create(Settings("Case"), Files((upload(frame),)), options))
 
 
 def panels(app):
@@ -98,6 +99,27 @@ def test_a_plain_graph_gets_no_timeline_and_no_limits_on_time_or_money(visit):
     assert not app.get("plotly_chart") and [each.label for each in app.number_input] == ["Hops, at most"]
     assert drawn(app) == {*"abcd"}
     assert drawn(app.number_input[0].set_value(2).run()) == {*"abcde"}
+
+
+@pytest.mark.parametrize("shape", ["counted time", "no time", "undirected", "blanks and currencies"])
+def test_tables_of_other_shapes_get_the_parts_that_apply(visit, shape):
+    frame = payments(*CHAIN, background=ordinary_payments(people=40, days=80)[::3])
+    frame = {
+        "counted time": frame.assign(time=frame["time"].dt.dayofyear).rename(columns={"time": "step"}),
+        "no time": frame.drop(columns="time"),
+        "undirected": frame,
+        "blanks and currencies": frame.assign(
+            payee=frame["payee"].replace("exit", None), currency=np.where(frame.index % 2, "EUR", "USD")
+        ),
+    }[shape]
+    workspace = opened(frame, source="payer", target="payee", directed=shape != "undirected")
+    app = visit("investigate", case=workspace.case.id, on=Focus.node(workspace.findings(), "p13").address)
+    assert len(app.get("plotly_chart")) == len(app.number_input) - 2 == (shape != "no time")
+    assert len(app.selectbox) == (shape == "blanks and currencies")
+    assert ("Not named" in column(app, "counterparties", "node")) == (shape == "blanks and currencies")
+    assert "p12" in drawn(app)
+    assert drawn(app.number_input[-1].set_value(10**6).run()) == {"p13"}
+    assert not app.segmented_control[-1].set_value("Its rows").run().exception
 
 
 def test_hiding_pinning_and_expanding_change_the_picture_and_what_is_collected(bank, mule):
