@@ -105,7 +105,7 @@ def test_a_plain_graph_gets_no_timeline_and_no_limits_on_time_or_money(visit):
 def test_tables_of_other_shapes_get_the_parts_that_apply(visit, shape):
     frame = payments(*CHAIN, background=ordinary_payments(people=40, days=80)[::3])
     frame = {
-        "counted time": frame.assign(time=frame["time"].dt.dayofyear).rename(columns={"time": "step"}),
+        "counted time": frame.assign(time=frame["time"].dt.day_of_year).rename(columns={"time": "step"}),
         "no time": frame.drop(columns="time"),
         "undirected": frame,
         "blanks and currencies": frame.assign(
