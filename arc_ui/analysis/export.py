@@ -185,7 +185,7 @@ def _in_brief(handover: Handover, rows: np.ndarray) -> list[str]:
     tallies = (Tally.of(graph, rows[[place]]) for place in range(len(rows)))
     link = " → " if graph.directed else " – "
     return [
-        "\n".join(filter(None, [link.join(pair), *tally.sums, tally.period()]))
+        " · ".join(filter(None, [link.join(pair), *tally.sums, tally.period()]))
         for pair, tally in zip(ends, tallies, strict=True)
     ]
 

@@ -25,7 +25,7 @@ def pick_files(key: str) -> Files:
     labels = st.file_uploader(
         "Known answers :gray[(optional)]",
         key=f"{key} labels",
-        help="Node ids, each labelled 1 (anomalous) or 0 (normal). Used only to evaluate the detectors.",
+        help="Ids of nodes or of rows, each labelled 1 (anomalous) or 0 (normal). Used only to evaluate.",
     )
     with st.expander("Open large files by path", type="compact"):
         edge_path = st.text_input(

@@ -57,8 +57,8 @@ class Downloads {
       take: take.key,
       contents: take.contents,
       neighbours: this.neighbours?.checked ?? false,
-      name: typed("finding_name", "input"),
-      narrative: typed("narrative", "textarea"),
+      name: typed("finding_name"),
+      narrative: typed("narrative"),
       case_narrative: caseNarrative(data.draft),
     };
   }
@@ -106,14 +106,14 @@ function shownCut(setting) {
 }
 
 // The text of the field in the container with this key, which may be inside a component.
-function typed(key, tag) {
+function typed(key) {
   const within = [...document.querySelectorAll(`.st-key-${key}, .st-key-${key} *`)];
-  return within.map((each) => (each.shadowRoot ?? each).querySelector(tag)).find(Boolean)?.value ?? null;
+  return within.map((each) => (each.shadowRoot ?? each).querySelector("textarea")).find(Boolean)?.value ?? null;
 }
 
 // A draft that stands unchanged is drafted anew, for the cut of the click.
 function caseNarrative(draft) {
-  const text = typed("case_narrative", "textarea");
+  const text = typed("case_narrative");
   return text === draft ? "" : text;
 }
 

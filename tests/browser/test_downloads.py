@@ -204,7 +204,7 @@ def test_a_findings_name_and_narrative_typed_just_before_the_click_are_in_its_re
         Report(slow_tab.download(report).decode()).narrative.split()
         == draft_narrative(workspace.findings(), finding).split()
     )
-    page.locator(".st-key-finding_name input").fill("Round trip")
+    page.locator(".st-key-finding_name textarea").fill("Round trip")
     page.locator(".st-key-narrative textarea").fill("Typed a moment ago.")
     filed = Report(slow_tab.download(report).decode())
     assert (filed.lines, "<h1>Round trip</h1>" in filed.html) == (["Typed a moment ago."], True)
