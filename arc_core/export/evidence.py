@@ -12,7 +12,7 @@ from arc_core.explain.phrases import Phrases
 from arc_core.export.handover import Handover
 from arc_core.export.withholding import WITHHELD
 from arc_core.features.timeline import Timeline
-from arc_core.graph import NOBODY
+from arc_core.graph import NOBODY, Role
 from arc_core.graph.cells import beside
 from arc_core.investigate.names import display_names
 from arc_core.investigate.roles import (
@@ -27,6 +27,7 @@ from arc_core.investigate.roles import (
 )
 
 BLANK = "(blank)"
+FEW, OUTCOMES = 6, 2  # values of a column that a step tells of, and such columns
 STAGES = {SOURCE: 0, INTERMEDIARY: 1, DESTINATION: 2, MEMBER: 3}
 
 
@@ -84,6 +85,16 @@ class Evidence:
             named = graph.currency_column
             ledger["currency"] = graph.rows.frame[named].astype("string").fillna("") if named else ""
         return ledger
+
+    @cached_property
+    def outcomes(self) -> pd.DataFrame:
+        """Of a log, the cells of its few-valued columns, without which a failed logon reads as an entry."""
+        table = self.graph.rows
+        flags = [name for name in table.columns(Role.NUMBER) if table.frame[name].dropna().isin([0, 1]).all()]
+        few = [name for name in table.columns(Role.CATEGORY) if len(table.frame[name].cat.categories) <= FEW]
+        if self.priced or not (names := [*flags, *few][:OUTCOMES]):
+            return pd.DataFrame(index=self.ledger.index)
+        return self.handover.cells(self.rows, as_written=True).filter(names).astype("string")
 
     @cached_property
     def totals(self) -> pd.DataFrame:

@@ -146,6 +146,12 @@ def _step(evidence: Evidence, say: _Naming, events: np.ndarray) -> str:
         f", with {say.party(party)} {say.nodes(timeline.parties[party][events])}"
         for party in evidence.actors[2:]
     )
+    for name, cells in evidence.outcomes.iloc[events].items():
+        counts = cells.value_counts()
+        told = (
+            counts.index if len(events) == 1 else [f"{value} in {count:,}" for value, count in counts.items()]
+        )
+        others += f"; {name} {listed(list(told))}" * bool(len(counts))
     if not evidence.graph.directed:
         return f"{source} and {target}: {say.rows(events)}{say.period(events)}{others}."
     if timeline.priced:

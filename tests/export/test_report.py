@@ -368,3 +368,10 @@ def test_a_logon_path_is_reported_with_its_credentials():
     assert report["hops"].to_numpy().tolist() == hops.reset_index().astype(str).to_numpy().tolist()
     assert all(f"with user {user}" in report.narrative for user in rows["user"])
     assert report["transactions"]["status"].tolist() == rows["status"].tolist()
+    steps = [line for line in report.lines if re.match(r"\d+\. ", line)]
+    assert "failure" in set(rows["status"])
+    for step, (_, own) in zip(
+        steps, rows.groupby(["source_host", "destination_host"], sort=False), strict=True
+    ):
+        for status, count in own["status"].value_counts().items():
+            assert (f"{status} in {count}" if len(own) > 1 else status) in step.partition("; status ")[2]
