@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from arc_core.detectors import DETECTORS
+from arc_core.explain.phrases import listed
 
 if TYPE_CHECKING:
     from arc_core.detectors.result import Result
@@ -80,7 +81,7 @@ class Basis:
             (len(marks.normal_rows) + len(marks.anomalous_rows), "marked row"),
         ]
         parts = [f"{count:,} {noun}{'s' * (count != 1)}" for count, noun in used if count]
-        text = f"{self.result.detector}, from {' and '.join(parts)}"
+        text = f"{self.result.detector}, from {listed(parts)}"
         if examples < normal:
             text += f" ({examples:,} of the normal ones serve as examples)"
         if others := len(marks.normal) + len(marks.anomalous) - normal - anomalous:

@@ -34,7 +34,7 @@ def flagged_rows_at(result: Result, cut: Cut, verdicts: pd.Series) -> np.ndarray
 
 def cut_in_words(result: Result, cut: Cut, kind: str | None) -> str:
     """Such as "top 30, among the account nodes"."""
-    words = str(cut) if cut.keywords else f"automatic: score above {result.cut:g}"
+    words = str(cut) if cut.keywords else f"automatic, score above {result.cut:g}"
     return words if kind is None else f"{words}, among the {kind} nodes"
 
 

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from arc_core.cases import Cut
 from arc_core.cases.flags import cut_in_words, flags_at
@@ -107,7 +107,7 @@ def run(flags: Namespace) -> None:
 
 def _outputs(flags: Namespace, inputs: list[Path]) -> list[tuple[Writer, Path | None, str]]:
     """The nodes come last, since what goes to standard output cannot be taken back."""
-    further = [(_write_rows, flags.rows_out), (_write_patterns, flags.patterns_out)]
+    further: list[tuple[Writer, Any]] = [(_write_rows, flags.rows_out), (_write_patterns, flags.patterns_out)]
     outputs = [(write, path, check_output(path, inputs)) for write, path in further if path]
     outputs.append(
         (_write_nodes, flags.output, check_output(flags.output, inputs, [*TABLE_FORMATS, *DOCUMENTS]))

@@ -87,12 +87,20 @@ class Evidence:
         return ledger
 
     @cached_property
+    def through(self) -> np.ndarray:
+        """The nodes that both receive and send, in the order in which they first send."""
+        sources, targets = self.graph.sources, self.graph.targets
+        moving = (sources != targets) & self.graph.directed
+        return pd.unique(sources[moving & np.isin(sources, targets[moving]) & (sources != NOBODY)])
+
+    @cached_property
     def outcomes(self) -> pd.DataFrame:
         """Of a log, the cells of its few-valued columns, without which a failed logon reads as an entry."""
         table = self.graph.rows
         flags = [name for name in table.columns(Role.NUMBER) if table.frame[name].dropna().isin([0, 1]).all()]
         few = [name for name in table.columns(Role.CATEGORY) if len(table.frame[name].cat.categories) <= FEW]
-        if self.priced or not (names := [*flags, *few][:OUTCOMES]):
+        names = sorted([*flags, *few], key=lambda name: table.frame[name].nunique() < 2)[:OUTCOMES]
+        if self.priced or not names:
             return pd.DataFrame(index=self.ledger.index)
         return self.handover.cells(self.rows, as_written=True).filter(names).astype("string")
 
@@ -153,6 +161,8 @@ class Evidence:
         if "time" in decisions:
             decisions["time (UTC)"] = decisions["time"].dt.tz_localize(None).dt.floor("s")
         table = table.join(decisions.filter(["verdict", "note", "author", "time (UTC)"]))
+        own = handover.node_cells(positions, as_written=False)
+        table = beside(table, own.loc[:, own.columns.isin(graph.nodes.columns(Role.NUMBER, Role.CATEGORY))])
         entry = pd.Index(parties_of(graph, np.arange(len(self.rows)))).get_indexer(positions)
         stage = table["role"].map(STAGES).fillna(len(STAGES))
         return table.iloc[np.lexsort((entry, entry < 0, stage))].reset_index(drop=True)
@@ -182,13 +192,20 @@ class Evidence:
     @cached_property
     def facts(self) -> list[tuple[str, str]]:
         """The few figures that head a report."""
-        facts = [("Subjects", f"{len(self.handover.positions):,}")]
+        shared = int(is_identifier(self.graph, self.handover.positions).sum())
+        facts = [("Subjects", f"{len(self.handover.positions) - shared:,}")]
+        facts += [("Shared identifiers", f"{shared:,}")] if shared else []
         if not len(self.rows):
             return facts
         say, events = Phrases(self.timeline), np.arange(len(self.rows))
         period = say.period(events).strip()
         facts += [("Transactions" if self.priced else "Rows", f"{len(events):,}")]
-        facts += [("Total of the transactions", say.total(events))] if self.priced else []
+        if self.priced and len(self.through):
+            entering = events[~np.isin(self.timeline.sources, self.through)]
+            facts += [("Came in", say.total(entering))] if len(entering) else []
+            facts += [("Turnover, over all hops", say.total(events))]
+        elif self.priced:
+            facts += [("Total", say.total(events))]
         return facts + [("Period", period[:1].upper() + period[1:])] * bool(period)
 
     def transactions(self, as_written: bool = False) -> pd.DataFrame:

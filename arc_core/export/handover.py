@@ -22,7 +22,7 @@ from arc_core.export.record import Record, record_of, row_marks
 from arc_core.export.scope import Scope
 from arc_core.export.withholding import WITHHELD, Withholding
 from arc_core.graph import NOBODY, Graph
-from arc_core.graph.cells import beside, free_names
+from arc_core.graph.cells import beside
 from arc_core.investigate.groups import connected_groups, group_numbers
 from arc_core.investigate.names import display_names
 
@@ -158,10 +158,9 @@ class Handover:
 
     @cached_property
     def party_columns(self) -> dict[str, str]:
-        """The column of `edges` for each party: source and target, then any others by their own names."""
+        """The column of `edges` for each party. A further one leaves its name to the file's own spelling."""
         main = dict(zip(self.graph.relations[0], ("source", "target"), strict=True))
-        others = [party for party in self.graph.parties if party not in main]
-        return main | dict(zip(others, free_names(others, [*main.values(), "row", "detector"]), strict=True))
+        return main | {party: f"{party} node" for party in self.graph.parties if party not in main}
 
     def reasons(self, positions: np.ndarray) -> list[list[str]]:
         """The strongest reasons of the nodes at these `positions`, without what is withheld."""
@@ -240,13 +239,13 @@ class Handover:
         if not self.is_scheme:
             choices.append(("Cut", self.cut))
         if with_rows and not self.is_scheme:
-            automatic = f"automatic: score above {result.rows.scored.cut:g}"
+            automatic = f"automatic, score above {result.rows.scored.cut:g}"
             choices.append(("Cut among the rows", str(self.row_cut) if self.row_cut.keywords else automatic))
         if scope is None:
-            choices += [("Scope", "All flags"), ("Flagged", f"{len(self.flagged):,}")]
+            choices += [("Scope", "All flags"), ("Flagged nodes", f"{len(self.flagged):,}")]
         else:
-            taken = f"{scope.title} only. Nodes outside it are not listed, and suspects are not named."
-            choices += [("Scope", taken), ("Flagged", f"{self.is_flagged[self.positions].sum():,}")]
+            taken = f"{scope.title} only. Suspects outside it are not named."
+            choices += [("Scope", taken), ("Flagged nodes", f"{self.is_flagged[self.positions].sum():,}")]
             choices += scope.remarks
         if with_rows or "episodes" in result.evidence:
             caveats = pd.Series(result.rows.events.schemes.caveats if scope else result.caveats, dtype=str)

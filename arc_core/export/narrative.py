@@ -9,13 +9,12 @@ import pandas as pd
 
 from arc_core.cases import Snapshot
 from arc_core.cases.finding import Finding
-from arc_core.explain.episodes import Episode
 from arc_core.explain.phrases import Phrases, counted, listed
 from arc_core.export.evidence import Evidence
 from arc_core.export.handover import Handover
 from arc_core.export.scope import Scope
 from arc_core.export.unusual import why_unusual
-from arc_core.graph import NOBODY
+from arc_core.graph import NOBODY, Role
 from arc_core.investigate.names import display_names
 from arc_core.investigate.roles import is_identifier
 
@@ -92,16 +91,19 @@ def _overview(evidence: Evidence, say: _Naming) -> str:
     count = f"{len(parties):,} {'party' if len(parties) == 1 else 'parties'}"
     extent = f"{count} and {counted(len(events), say.noun)}"
     total = f", {say.total(events)} in all" if timeline.priced and len(events) > 1 else ""
-    through = Episode(timeline, events[sources != targets]).intermediaries
-    if not len(through) or not evidence.graph.directed:
-        return f"This concerns {extent}{say.period(events)}{total}."
+    mixed = "".join(
+        f" Of these, {name} is {_tallied(cells)}."
+        for name, cells in evidence.outcomes.items()
+        if cells.nunique() > 1
+    )
+    if not len(through := evidence.through):
+        return f"This concerns {extent}{say.period(events)}{total}.{mixed}"
     entering, leaving = (events[~np.isin(ends, through)] for ends in (sources, targets))
-    through = pd.unique(sources[np.isin(sources, through)])
     if not timeline.priced:
         course = f" from {say.nodes(sources[entering])}" if len(entering) else ""
         course += f" through {say.nodes(through)}"
         course += f" to {say.nodes(targets[leaving])}" if len(leaving) else ""
-        return f"This concerns {extent}{say.period(events)}. They lead{course}."
+        return f"This concerns {extent}{say.period(events)}.{mixed} They go{course}."
     moved = f"{'passed through' if len(entering) else 'went round'} {counted(len(through), 'account')}"
     text = f"Money {moved}{say.period(events)}: {say.nodes(through)}."
     text += (
@@ -147,11 +149,8 @@ def _step(evidence: Evidence, say: _Naming, events: np.ndarray) -> str:
         for party in evidence.actors[2:]
     )
     for name, cells in evidence.outcomes.iloc[events].items():
-        counts = cells.value_counts()
-        told = (
-            counts.index if len(events) == 1 else [f"{value} in {count:,}" for value, count in counts.items()]
-        )
-        others += f"; {name} {listed(list(told))}" * bool(len(counts))
+        if cells.notna().any():
+            others += f"; {name} {cells.iloc[0] if len(events) == 1 else _tallied(cells)}"
     if not evidence.graph.directed:
         return f"{source} and {target}: {say.rows(events)}{say.period(events)}{others}."
     if timeline.priced:
@@ -159,25 +158,32 @@ def _step(evidence: Evidence, say: _Naming, events: np.ndarray) -> str:
     return f"{source} to {target}: {say.rows(events)}{say.period(events)}{others}."
 
 
+def _tallied(cells: pd.Series) -> str:
+    return listed([f"{value} in {count:,}" for value, count in cells.value_counts().items()])
+
+
 def _balances(evidence: Evidence, say: _Naming) -> Iterator[str]:
     """What each intermediary took in and passed on."""
     timeline = evidence.timeline
-    moving = np.flatnonzero(timeline.sources != timeline.targets)
-    through = Episode(timeline, moving).intermediaries
-    if not timeline.priced or not evidence.graph.directed or len(through) > MOST_NAMED:
+    if not timeline.priced or len(evidence.through) > MOST_NAMED:
         return
-    for node in through:
+    for node in evidence.through:
         received, sent = (np.flatnonzero(ends == node) for ends in (timeline.targets, timeline.sources))
         sums = timeline.amounts[received].sum(), timeline.amounts[sent].sum()
-        comparable = all(sums) and not np.ptp(timeline.currencies[np.r_[received, sent]])
+        comparable = 0 < sums[1] <= sums[0] and not np.ptp(timeline.currencies[np.r_[received, sent]])
         share = f" ({sums[1] / sums[0]:.0%})" if comparable else ""
         yield f"{say.node(node)} received {say.total(received)} and sent {say.total(sent)}{share}."
 
 
 def _ring(evidence: Evidence, say: _Naming) -> list[str]:
     shared, events = evidence.shared, np.arange(len(evidence.rows))
-    accounts = counted(len(np.setdiff1d(evidence.graph.sources, NOBODY)), "account")
-    opening = f"This concerns {accounts}, in {say.rows(events)}{say.period(events)}."
+    accounts, nodes = np.setdiff1d(evidence.graph.sources, NOBODY), evidence.graph.nodes
+    opening = f"This concerns {counted(len(accounts), 'account')}, in {say.rows(events)}{say.period(events)}."
+    own = nodes.frame.reindex(accounts)[nodes.columns(Role.CATEGORY)].dropna(axis=1)
+    if len(accounts) > 1 and (
+        alike := [f"{name} {each.iloc[0]}" for name, each in own.items() if each.nunique() == 1]
+    ):
+        opening += f" All have {listed(alike)}."
     if shared.empty:
         return [f"{opening} No identifier is shared among these rows."]
     lines = [

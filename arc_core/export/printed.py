@@ -14,6 +14,7 @@ from arc_core.graph import Graph
 from arc_core.investigate import flow_of, flow_svg
 from arc_core.investigate.drawing import LINE, MARGIN, Drawing
 
+PER_COLUMN = 22  # boxes that fit down a page
 SHORT = 14  # characters of a text that is never broken across lines
 # Pixels of a drawing across an A4 page. At the most, its letters are 6 points high.
 NARROWEST, WIDEST = 680, 960
@@ -75,7 +76,7 @@ def picture(
     graph: Graph, rows: np.ndarray, verdicts: Mapping[str, str], roles: Mapping[str, str]
 ) -> Picture | None:
     """The flow of these `rows`, wrapped like a line of text where it is wider than a page."""
-    flow = flow_of(graph, rows)
+    flow = flow_of(graph, rows, per_column=PER_COLUMN)
     if not flow.arrows:
         return None
     drawing = Drawing(flow)

@@ -15,7 +15,7 @@ from arc_core.export.printed import Column, Printed, column, picture, printed
 from arc_core.graph import Role
 from arc_core.investigate.names import display_names
 
-WIDEST = 9  # columns of the transactions that fit across a page
+WIDEST = 9  # columns that fit across a page
 
 
 def scheme_parts(evidence: Evidence, most: int) -> dict[str, Any]:
@@ -27,6 +27,7 @@ def scheme_parts(evidence: Evidence, most: int) -> dict[str, Any]:
     if len(row_decisions):
         row_decisions = row_decisions[row_decisions.index.isin(handover.graph.row_ids[rows])]
     shown = subjects.drop(columns=["note", "author", "time (UTC)"], errors="ignore").head(most)
+    shown = shown.iloc[:, : max(WIDEST, shown.columns.get_loc("verdict") + 1)]  # the file's columns come last
     shared = evidence.shared_in_words
     return {
         "facts": evidence.facts,

@@ -105,8 +105,8 @@ def _sharing(evidence: Evidence) -> Iterator[str]:
     """How seldom the most widely shared kind of identifier is shared at all, and what else is alike."""
     graph, whole, kind = evidence.handover.graph, evidence.whole_timeline, evidence.shared["kind"][0]
     holders = graph.degrees[np.asarray(graph.kinds == kind)]
-    if (alone := int((holders == 1).sum())) > len(holders) / 2:
-        yield f"Of the {len(holders):,} values of {kind} in the data, {alone:,} belong to one account only."
+    if (alone := int(100 * (holders == 1).mean())) > 50:  # exact counts would tell of the other rings
+        yield f"At least {alone}% of the values of {kind} in the data belong to one account only."
     if habits := dict(habits_of(Episode(whole, whole.events[evidence.rows]))):
         yield f"Unlike most others here, {listed(list(habits.values()))}."
 

@@ -75,7 +75,7 @@ def test_rows_carry_every_party_their_id_and_their_cells(logons):
     assert written(write_csv, logons.edges(as_written=True)).read().decode().replace(
         '"', ""
     ).splitlines() == [
-        "source,target,user,source flagged,target flagged,user flagged,row,detector,id,at,fee",
+        "source,target,user node,source flagged,target flagged,user node flagged,row,detector,id,at,fee",
         "h0,h1,u0,false,false,true,T0,ARC,T0,2025-02-01T14:00:00+02:00,-1,50",
         "h1,,u0,false,,true,T1,ARC,T1,2025-02-02T14:00:00+02:00,-1,50",
     ]

@@ -105,11 +105,12 @@ def test_every_figure_in_the_tables_is_what_pandas_gives(workspace, chain, file)
         for unit, own in rows.groupby("currency"):
             expected = own.groupby(party)["amount"].sum().reindex(subjects.index)
             assert figures(subjects[f"{way} {unit}"]) == pytest.approx(expected.tolist(), nan_ok=True)
-    assert [report.facts[name] for name in ("Subjects", "Transactions", "Total of the transactions")] == [
+    assert [report.facts[name] for name in ("Subjects", "Transactions", "Turnover, over all hops")] == [
         "7",
         "12",
         sums(rows),
     ]
+    assert report.facts["Came in"] == sums(rows[~rows["payer"].isin(MULES)])
     assert report.facts["Period"] == "Between 11 January and 13 March 2025"
     for (_, _, unit), total in hops["total"].items():
         assert f"{money(total)} {unit}" in report.drawn
@@ -251,7 +252,7 @@ def test_a_suspect_outside_the_scope_is_in_the_sums_but_not_named_or_drawn(works
     report = Report.on(Handover.of(workspace.findings(), Scope("Part", ("p12", "p13"), ("X1", "X2"))))
     assert "p11" not in report.html
     assert report["transactions"]["From"].tolist() == ["(withheld)", "p12"]
-    assert report.facts["Total of the transactions"] == sums(file[file["id"].isin(["X1", "X2"])])
+    assert report.facts["Turnover, over all hops"] == sums(file[file["id"].isin(["X1", "X2"])])
     assert "1 of the 2 rows" in report.html
 
 
@@ -354,6 +355,16 @@ def test_a_ring_is_reported_by_what_it_shares():
         assert {value: own for (of, value), own in shared["Holders"].items() if of == kind} == expected
     assert f"is shared by {len(ring)} accounts" in report.narrative
     assert report["transactions"]["email"].tolist() == rows["email"].fillna("").tolist()
+    assert (
+        f"At least {int(100 * (file['card'].value_counts() == 1).mean())}% of the values of card"
+        in report.narrative
+    )
+    assert report.facts["Subjects"] == str(len(ring))
+    orders = report["subjects"].set_index("Id")["First_order"][rows["account"]]
+    assert figures(orders) == pytest.approx(rows["first_order"].tolist(), nan_ok=True)
+    assert (f"promotion {rows['promotion'].iloc[0]}" in report.lines[0]) == (rows["promotion"].nunique() == 1)
+    edges = Handover.of(workspace.findings(), Scope("Ring", tuple(ring))).edges(as_written=True)
+    assert edges["email"].fillna("").tolist() == rows.sort_index()["email"].fillna("").tolist()
     assert not {"hops", "totals"} & set(report.tables)
 
 
