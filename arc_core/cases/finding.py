@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping
@@ -14,6 +15,7 @@ import numpy as np
 from arc_core.cases.identities import locate
 from arc_core.cases.log import NODE, ROW, Moved, State, Step, Subject
 from arc_core.cases.storage import parsing, texts
+from arc_core.cases.verdicts import Verdicts
 from arc_core.graph import NOBODY, Graph
 from arc_core.investigate.roles import roles_in
 
@@ -49,6 +51,7 @@ class Finding:
     members: tuple[Member, ...]
     rows: tuple[str, ...]  # ids
     narrative: str  # the analyst's own; "" until one is written
+    written_on: str  # what `facts` gave when the narrative was saved
     author: str  # who made it
     created: datetime
     step: int  # the last one in the log that changed it
@@ -62,6 +65,21 @@ class Finding:
         roles = [own or part for own, part in zip(given, roles_in(graph, present, positions), strict=True)]
         absent = len(found) - len(positions), len(rows) - len(present)
         return Contents(positions, graph.ids[positions].tolist(), roles, present, *absent)
+
+    def facts(self, graph: Graph, verdicts: Verdicts) -> str:
+        """A digest of what a narrative tells of: the members, their verdicts, and the rows."""
+        found = locate(graph, [Subject(NODE, kind, name) for kind, name, _ in self.members])
+        given = verdicts.of(graph.ids[found[found != NOBODY]])
+        told = [
+            sorted(member.id for member in self.members),
+            sorted(given[given != ""].items()),
+            sorted(self.rows),
+        ]
+        return hashlib.sha256(json.dumps(told).encode()).hexdigest()[:16]
+
+    def outdated(self, graph: Graph, verdicts: Verdicts) -> bool:
+        """Whether members, rows or `verdicts` have changed since the analyst wrote the narrative."""
+        return bool(self.narrative) and self.written_on != self.facts(graph, verdicts)
 
 
 def listing(items: Iterable[object], version: int) -> dict[str, str]:
@@ -98,14 +116,15 @@ def subjects_in_findings(database: sqlite3.Connection) -> list[tuple[int, Subjec
 
 def _contents(
     parts: Mapping[str, State], moved: Moved
-) -> tuple[str, str, tuple[Member, ...], tuple[str, ...], str]:
+) -> tuple[str, str, tuple[Member, ...], tuple[str, ...], str, str]:
     def now(part: str) -> dict[Subject, str]:
         version, items = _listed(part, parts[part].detail)
         return {moved.get((version, subject), subject): role for subject, role in items}
 
     (origin,) = texts(json.loads(parts[NAME].detail)["origin"])
     members = tuple(Member(node.kind, node.id, role) for node, role in now(MEMBERS).items())
-    return parts[NAME].note, origin, members, tuple(row.id for row in now(ROWS)), parts[NARRATIVE].note
+    rows, story = tuple(row.id for row in now(ROWS)), parts[NARRATIVE]
+    return parts[NAME].note, origin, members, rows, story.note, story.detail and json.loads(story.detail)
 
 
 def _listed(part: str, detail: str) -> tuple[int, list[tuple[Subject, str]]]:

@@ -149,9 +149,11 @@ class Findings:
     def narrate(self, finding: str, text: str, was: str | None = None) -> None:
         """Save the narrative. With `was`, the one that `text` replaces, one written elsewhere is kept too."""
         with storage.exclusively(self._case.folder / "findings.lock"):
-            now = self[finding].narrative
-            kept = "" if was is None or now in (was, text) else now
-            self._save("narrative", {finding: {NARRATIVE: {"note": "\n\n".join(filter(None, [kept, text]))}}})
+            old = self[finding]
+            kept = "" if was is None or old.narrative in (was, text) else old.narrative
+            text = "\n\n".join(filter(None, [kept, text]))
+            facts = json.dumps(old.facts(self._graph, self._case.verdicts)) if text else ""
+            self._save("narrative", {finding: {NARRATIVE: {"note": text, "detail": facts}}})
 
     @contextmanager
     def _editing(self) -> Iterator[None]:

@@ -37,7 +37,10 @@ def over_time(
             "These rows have no times, so they have no timeline. Name the time column in the data."
         )
     graph, dated = ledger.graph, events < ledger.timeline.dated
-    events, flagged, edges = events[dated], flagged[dated], _edges(ledger, period)
+    events, flagged = events[dated], flagged[dated]
+    episode = node is None and period is None and len(events)  # rows that are no node's whole life
+    span = tuple(ledger.moments(np.array([events.min(), events.max()]))) if episode else ledger.span
+    edges = _edges(ledger, span, period)
     rows, places = ledger.timeline.rows[events], edges.searchsorted(ledger.moments(events), "right")
     way, currencies = directions(graph, rows, node), currencies_of(graph, rows)
     amounts = amounts_of(graph, rows).fillna(0).to_numpy() if ledger.priced else np.ones(len(rows))
@@ -68,10 +71,10 @@ def over_time(
     return pd.DataFrame(frame | {name: values.ravel() for name, values in columns.items()})
 
 
-def _edges(ledger: Ledger, period: Period | None) -> np.ndarray:
-    """Round steps over the whole of the data, or over exactly this period."""
+def _edges(ledger: Ledger, span: tuple[float, ...], period: Period | None) -> np.ndarray:
+    """Round steps over the whole span, or over exactly this period."""
     start, end = ledger.bounds(period or (None, None))
-    first, last = max(start, ledger.span[0]), min(end, ledger.span[1])
+    first, last = max(start, span[0]), min(end, span[1])
     least = (last - first if last > first else ledger.usual_gap) / MOST_STEPS
     if ledger.has_dates:
         step = next(
@@ -82,7 +85,9 @@ def _edges(ledger: Ledger, period: Period | None) -> np.ndarray:
             step for step in np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least)) if step >= least
         )
         step = (
-            max(step, 1) if all(bound == round(bound) for bound in ledger.span) and last - first > 1 else step
+            max(step, 1)
+            if all(bound == round(bound) for bound in ledger.span) and np.ptp(ledger.span) > 1
+            else step
         )
     edges = np.arange(first // step, max(first, last) // step + 2) * step
     return np.unique(edges.clip(start, max(start, end)))

@@ -14,6 +14,7 @@ from arc_core.investigate.layers import stacked
 from arc_core.investigate.names import display_names
 
 TYPE, LINE = 11.5, 14  # the size of the letters, and the height of a line
+BOLD = 1.1  # how much wider the first line of a box is
 MARGIN, PADDING, BETWEEN = 6, 7, 16
 NARROWEST, LETTERS, ID_LETTERS, MOST_LINES = 84, 22, 30, 3
 BEND = 7, 60  # the least and the most room for an arrow to change its height
@@ -42,7 +43,9 @@ class Drawing:
         # Boxes stand in the even layers. An arrow has an item in each layer that it crosses, one its label.
         layers = [2 * box.column for box in flow.boxes]
         texts = [_box_lines(flow, box) for box in flow.boxes]
-        widths = [max(NARROWEST, _width(lines) + 2 * PADDING) for lines in texts]
+        widths = [
+            max(NARROWEST, max(BOLD * _width(lines[:1]), _width(lines)) + 2 * PADDING) for lines in texts
+        ]
         heights = [LINE * (len(lines) + 1.0) + PADDING + BETWEEN for lines in texts]
         chains = []
         for arrow in flow.arrows:
@@ -57,7 +60,7 @@ class Drawing:
                 widths.append(_width(own) + 4)
                 heights.append(2.0 * LINE * ((len(own) + 1) // 2) + PADDING + 3)
         ties = [tie for chain, _ in chains for tie in pairwise(chain)]
-        middles = stacked(layers, heights, ties) + MARGIN
+        middles = stacked(layers, heights, ties, walked=any(arrow.sharing for arrow in flow.arrows)) + MARGIN
 
         room, climb = np.zeros((2, max(layers, default=0) + 1))
         np.maximum.at(room, layers, widths)
@@ -108,7 +111,8 @@ def _arrow_lines(flow: Flow, arrow: Arrow) -> list[str]:
         + f" +{len(nodes) - 1}" * (len(nodes) > 1)
         for party, nodes in arrow.using.items()
     ]
-    lines = [*sums, *using, tally.counted * (tally.rows > 1), tally.period(year=len(years) > 1)]
+    remarks = [cut(remark, LETTERS + 4) for remark in arrow.remarks]
+    lines = [*sums, *using, *remarks, tally.counted * (tally.rows > 1), tally.period(year=len(years) > 1)]
     return [line for line in lines if line]
 
 

@@ -10,13 +10,14 @@ import numpy as np
 import pandas as pd
 
 from arc_core.explain.phrases import counted
-from arc_core.graph import NOBODY, Graph
+from arc_core.graph import NOBODY, Graph, Role
 from arc_core.investigate.layers import columns_of
 from arc_core.investigate.roles import flows, is_identifier, parties_involved, parties_of
 from arc_core.investigate.tally import Tally, amounts_of, currencies_of, times_of
 
 PER_COLUMN = 12
 MOST_ARROWS = 80
+REMARKS, FEW_VALUES = 2, 3  # columns named on an arrow, and the most values that they may have
 _FROM_OUTSIDE, _TO_OUTSIDE = -2, -3  # blank ends are two boxes, or they would close false cycles
 
 
@@ -32,6 +33,7 @@ class Arrow(NamedTuple):
     tally: Tally
     sharing: bool  # it ties an account to an identifier, and nothing flows along it
     using: dict[str, np.ndarray]  # the nodes of each further party that acts, such as a logon's user
+    remarks: list[str]  # what its rows say in the columns that tell rows apart, as "success False"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +75,7 @@ def flow_of(
             others are drawn.
         pinned: Positions of nodes to show, and never to fold away.
         hidden: Positions of identifiers to leave out.
-        per_column: A fuller column keeps those with the most at stake, and folds the others into one box.
+        per_column: A column with over twice as many is folded to so many boxes, the largest kept apart.
     """
     rows, pinned = np.unique(np.fromiter(rows, np.intp)), np.fromiter(pinned, np.intp)
     # Within one moment the larger amount is taken to come first, as money shrinks on its way.
@@ -101,7 +103,8 @@ def flow_of(
         for box, column in zip(shown, columns, strict=True)
     ]
     pairs = links.assign(tail=ends[:, 0], head=ends[:, 1]).groupby(["tail", "head"], sort=False)
-    arrows = [_arrow(graph, tail, head, each) for (tail, head), each in pairs]
+    cells = _telling_cells(graph, links["row"].unique())
+    arrows = [_arrow(graph, tail, head, each, cells) for (tail, head), each in pairs]
     undrawn = len(rows) - links["row"].nunique() if flows(graph) else 0
     return Flow(graph, boxes, arrows, Tally.of(graph, rows), undrawn)
 
@@ -146,7 +149,7 @@ def _folded(columns: np.ndarray, stakes: np.ndarray, room: int) -> np.ndarray:
     order = np.lexsort((-stakes, columns))
     place = np.empty(len(order), int)
     place[order] = np.arange(len(order)) - np.searchsorted(columns[order], columns[order])
-    rest = (np.bincount(columns)[columns] > room) & (place >= room - 1) & np.isfinite(stakes)
+    rest = (np.bincount(columns)[columns] > 2 * room) & (place >= room - 1) & np.isfinite(stakes)
     return np.where(rest, len(columns) + columns, np.arange(len(columns)))
 
 
@@ -163,8 +166,31 @@ def _further_actors(graph: Graph) -> list[str]:
     ]
 
 
-def _arrow(graph: Graph, tail: int, head: int, links: pd.DataFrame) -> Arrow:
+def _telling_cells(graph: Graph, rows: np.ndarray) -> pd.DataFrame:
+    """Without amounts: yes-or-no columns, and few-valued ones that differ. So a failed logon shows."""
+    if graph.amount_column is not None:
+        return pd.DataFrame()
+    values = {}
+    for name in set(graph.rows.columns(Role.CATEGORY, Role.NUMBER)) - {graph.time_column}:
+        column = graph.rows.frame[name]
+        here = column.iloc[rows].dropna().unique()
+        if graph.rows.roles[name] == Role.NUMBER:
+            values[name] = 0 if set(here) <= {0, 1} and (column.min(), column.max()) == (0, 1) else np.inf
+        else:
+            values[name] = 0 if len(column.cat.categories) == 2 else len(here) if len(here) > 1 else np.inf
+    telling = sorted((count, name) for name, count in values.items() if count <= FEW_VALUES)[:REMARKS]
+    return (
+        graph.rows.cells(rows).reindex(columns=[name for _, name in telling]) if telling else pd.DataFrame()
+    )
+
+
+def _arrow(graph: Graph, tail: int, head: int, links: pd.DataFrame, cells: pd.DataFrame) -> Arrow:
     rows, sharing = links["row"].unique(), bool(links["sharing"].all())
     using = {party: pd.unique(graph.parties[party][rows]) for party in _further_actors(graph) if not sharing}
     using = {party: nodes[nodes != NOBODY] for party, nodes in using.items() if nodes.max() != NOBODY}
-    return Arrow(int(tail), int(head), rows, Tally.of(graph, rows), sharing, using)
+    remarks = [
+        f"{name} {cell}" + f" ({count:,})" * (count < len(rows))
+        for name in ([] if sharing else cells)
+        for cell, count in cells.loc[rows, name].value_counts().items()
+    ]
+    return Arrow(int(tail), int(head), rows, Tally.of(graph, rows), sharing, using, remarks)

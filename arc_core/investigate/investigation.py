@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from arc_core.detectors.result import Result
 
 HOPS, SHARED_HOPS, PLAIN_HOPS, PATH_HOPS, MOST_HOPS = 8, 3, 1, 6, 30
+IN_PATTERN = 2  # nats of a row's score
 
 
 class Investigation:
@@ -115,9 +116,7 @@ class Investigation:
         if not ledger.flows:
             return trace_shared(ledger, np.array([position]), bounds)
         events = ledger.events_of(position, period)
-        return trace_node(
-            ledger, position, events, self.flagged(self._timeline.rows[events]), direction, bounds
-        )
+        return trace_node(ledger, position, events, self._suspect(events), direction, bounds)
 
     def paths(
         self, source: str, target: str, *, period: Period | None = None, most: int = 5, **limits: Any
@@ -195,6 +194,15 @@ class Investigation:
             return np.zeros(len(rows), bool)
         marks, above = self.result.marks, self.row_scores(rows) > self.result.rows.scored.cut
         return above & ~np.isin(rows, marks.normal_rows) | np.isin(rows, marks.anomalous_rows)
+
+    def _suspect(self, events: np.ndarray) -> np.ndarray:
+        """Of flagged rows, those in patterns or marked, if any: a verdict on a node flags its rent too."""
+        flagged = self.flagged(rows := self._timeline.rows[events])
+        if not self.result:
+            return flagged
+        in_pattern = self.result.rows.scored.in_patterns[events] >= IN_PATTERN
+        suspect = flagged & (in_pattern | np.isin(rows, self.result.marks.anomalous_rows))
+        return suspect if suspect.any() else flagged
 
     def _position(self, node: str) -> int:
         return int(self.graph.positions([node])[0])

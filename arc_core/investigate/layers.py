@@ -31,18 +31,25 @@ def columns_of(count: int, tails: np.ndarray, heads: np.ndarray, deepest: int = 
     return np.where((columns == 0) & (next_one <= deepest), next_one - 1, columns)
 
 
-def stacked(layers: Sequence[int], heights: Sequence[float], ties: Sequence[tuple[int, int]]) -> np.ndarray:
+def stacked(
+    layers: Sequence[int], heights: Sequence[float], ties: Sequence[tuple[int, int]], *, walked: bool
+) -> np.ndarray:
     """The middle of each item on the vertical: level with those it is tied to, and overlapping none.
 
     Args:
         layers: The layer of each item. Those of the odd layers are tied on both sides.
         heights: The room that each needs.
         ties: Pairs of items in neighbouring layers, the left one first.
+        walked: Begin in the order of a walk along the ties, which untangles a chain, and not as given.
     """
     layer, height = np.asarray(layers), np.asarray(heights, float)
     left, right = np.asarray(ties, int).reshape(-1, 2).T
     members = [np.flatnonzero(layer == each) for each in np.unique(layer)]
     middles = np.zeros(len(layer))
+    if walked:
+        tied = sparse.csr_array((np.ones(len(left)), (left, right)), shape=(len(layer),) * 2)
+        walk = csgraph.reverse_cuthill_mckee(tied)
+        members = [walk[np.isin(walk, items)] for items in members]
     for items in members:
         middles[items] = _apart(middles[items], height[items])
     for sweep in range(2 * SWEEPS + 1):

@@ -34,7 +34,7 @@ def finding_card(sketch: Sketch, finding: Finding, contents: Contents) -> None:
         finding_downloads(snapshot, finding)
         with st.container(horizontal=True, gap="xsmall"):
             if others := [other for other in findings_of(snapshot).values() if other.id != finding.id]:
-                with st.popover("Merge", key=f"merging {finding.step}"):
+                with st.popover("Merge", key=f"merging {finding.step}", on_change="rerun"):
                     for other in others:
                         shown_button(
                             f"Merge {literal(other.name)} into this",
@@ -51,17 +51,30 @@ def narrative(sketch: Sketch, finding: Finding) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader("Narrative", anchor=False, width="stretch")
             if finding.narrative:
-                again = partial(_draft_again, sketch.snapshot.case)
+                again = partial(_narrate, sketch.snapshot.case)
                 shown_button(
                     "Draft it again",
                     again,
                     finding.id,
+                    "",
                     finding.narrative,
                     type="tertiary",
                     help="Undo brings yours back.",
                 )
             else:
                 st.caption("Drafted from the facts, and follows them until you edit it.", width="content")
+        with st.container(horizontal=True, vertical_alignment="center", key="outdated"):
+            if finding.outdated(sketch.graph, sketch.snapshot.verdicts):
+                st.markdown(":orange[Members, rows or verdicts have changed since this was written.]")
+                confirm = partial(_narrate, sketch.snapshot.case)
+                shown_button(
+                    "It still holds",
+                    confirm,
+                    finding.id,
+                    finding.narrative,
+                    finding.narrative,
+                    type="tertiary",
+                )
         text = finding.narrative or draft_narrative(sketch.snapshot, finding)
         _field(sketch, "narrate", "Narrative", text, finding.narrative)
 
@@ -80,5 +93,5 @@ def _delete(case: Case, inquiries: Inquiries, finding: str, name: str) -> None:
     inquiries.said = f"Deleted {name}. Undo brings it back."
 
 
-def _draft_again(case: Case, finding: str, was: str) -> None:
-    Findings(workspaces.load(case)).narrate(finding, "", was)
+def _narrate(case: Case, finding: str, text: str, was: str) -> None:
+    Findings(workspaces.load(case)).narrate(finding, text, was)

@@ -65,7 +65,9 @@ def header(snapshot: Snapshot, inquiry: Inquiry | None) -> None:
         _revert("Undo", verdicts.undoable, case.undo)
         _revert("Redo", verdicts.redoable, case.redo)
         if findings := findings_of(snapshot):
-            with st.popover(f"Findings ({len(findings):,})", key=f"findings {inquiry and inquiry.id}"):
+            with st.popover(
+                f"Findings ({len(findings):,})", key=f"findings {inquiry and inquiry.id}", on_change="rerun"
+            ):
                 for finding in findings.values():
                     size = f"{counted(len(finding.members), 'member')}, {counted(len(finding.rows), 'row')}"
                     investigate_button(
@@ -95,6 +97,8 @@ def starting_points(snapshot: Snapshot) -> None:
                     Focus.pattern(snapshot, pattern.number), pattern.kind.capitalize(), width=130
                 )
                 st.markdown(literal(pattern.text))
+        for caveat in snapshot.result.caveats:
+            st.caption(literal(caveat))
 
 
 def _revert(label: str, step: Step | None, revert: Callable[[int], object]) -> None:

@@ -27,8 +27,6 @@ def subject(sketch: Sketch) -> None:
         elif pattern := sketch.pattern:
             _title(pattern.kind.capitalize(), KINDS[pattern.kind])
             st.markdown(literal(pattern.text))
-            for caveat in sketch.snapshot.result.caveats:
-                st.caption(literal(caveat))
         else:
             advice = "Groups change with the cut. Make a finding of it, and it stays as you leave it."
             _title(f"Group of {counted(len(sketch.own[0]), 'node')}", advice)

@@ -92,7 +92,12 @@ def figure(steps: pd.DataFrame, unit: str, inquiry: Inquiry, *, usual: bool) -> 
         hover = "In less out since the data begins: %{y:,}<extra></extra>"
         line = {"color": VIOLET, "width": 1.5, "shape": "hv"}
         drawn.add_scatter(
-            x=middles, y=steps["balance"], name="Balance", mode="lines", line=line, hovertemplate=hover
+            x=middles,
+            y=steps["balance"],
+            name="Balance, from 0",
+            mode="lines",
+            line=line,
+            hovertemplate=hover,
         )
     if inquiry.period:
         shade = {"x0": inquiry.period[0], "x1": inquiry.period[1], "y0": 0, "y1": 1, "yref": "paper"}

@@ -113,7 +113,7 @@ def _collecting(sketch: Sketch) -> None:
             np.setdiff1d(rows, sketch.contents.rows),
             np.setdiff1d(members, sketch.contents.positions),
         )
-    if not len(rows) and not len(members):
+    if not len(rows) and (not len(members) or sketch.inquiry.way == PATHS):
         return
     shown = sketch.inquiry.version, tuple(sketch.graph.ids[members]), tuple(rows.tolist())
     what = counted(len(rows), "row") if len(rows) and sketch.ledger.flows else counted(len(members), "member")

@@ -18,7 +18,7 @@ class Grid extends Panel {
     };
     root.querySelector(".more").onclick = () => this.list({ lines: this.listing.lines * 4 });
     root.onkeydown = root.onkeyup = (event) => event.stopPropagation(); // Streamlit has letter keys of its own
-    root.onpointerdown = (event) => (this.pressed = !event.target.matches("select"));
+    root.addEventListener("pointerdown", (event) => (this.pressed = !event.target.matches("select")));
     root.onpointerup = root.onpointerleave = () => this.release();
     root.addEventListener("focusout", () => setTimeout(() => this.refresh()));
   }
@@ -108,7 +108,7 @@ class Grid extends Panel {
     }
     const field = control("input", "role", "", { value: cell.role, ariaLabel: "Role" });
     field.onchange = () => this.act("cast", { nodes, text: field.value });
-    field.onkeydown = (event) => event.key === "Enter" && field.blur();
+    field.addEventListener("keydown", (event) => event.key === "Enter" && field.blur());
     return [field];
   }
 

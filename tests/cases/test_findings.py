@@ -119,6 +119,30 @@ def test_a_narrative_written_in_two_tabs_keeps_both(findings):
     assert findings[made.id].narrative == "Rewritten."
 
 
+def test_a_narrative_is_outdated_once_its_rows_or_its_members_verdicts_change(findings, workspace):
+    made, case = findings.create("One", rows=["T1"]), workspace.case
+
+    def outdated():
+        return findings[made.id].outdated(workspace.graph, case.verdicts)
+
+    findings.narrate(made.id, "One payment.")
+    findings.rename(made.id, "Renamed")
+    case.record({"shop": Verdict.NORMAL})
+    assert not outdated()
+    for change in (
+        lambda: findings.add(made.id, rows=["T2"]),
+        lambda: case.record({"victim": Verdict.VICTIM}),
+    ):
+        change()
+        assert outdated()
+        case.undo()
+        assert not outdated()
+    findings.merge(made.id, findings.create("Two", rows=["T3"]).id)
+    assert outdated()
+    findings.narrate(made.id, "One payment.", was="One payment.")
+    assert not outdated()
+
+
 def test_bad_changes_are_refused_and_change_nothing(findings):
     made = findings.create("One", ["mule"])
     for change, message in [

@@ -103,6 +103,28 @@ def test_a_path_of_logons_names_its_credentials():
     assert {"user ann", "user root"} <= set(words(flow))
 
 
+def test_a_failed_logon_is_told_from_one_that_got_in():
+    frame = pd.DataFrame({"src": [*"aaab"], "dst": [*"bbcd"], "time": [1, 2, 3, 4], "bytes": [7, 8, 7, 8]})
+    frame["outcome"] = pd.Categorical(["failed", "ok", "failed", "ok"])
+    flow = whole(frame, parties=["src", "dst"])
+    assert {pair: sorted(arrow.remarks) for pair, arrow in arrows(flow).items()} == {
+        ("a", "b"): ["outcome failed (1)", "outcome ok (1)"],
+        ("a", "c"): ["outcome failed"],
+        ("b", "d"): ["outcome ok"],
+    }
+    assert "outcome failed" in words(flow)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_daisy_chain_is_drawn_whole_and_in_its_order(seed):
+    links = [(f"a{each}", f"d{each // 2}", f"c{(each + 1) // 2}") for each in range(14)]
+    frame = pd.DataFrame(links, columns=["account", "device", "card"]).sample(frac=1, random_state=seed)
+    flow = whole(frame, parties=[*frame], kinds=[*frame], identifier_kinds=frozenset(["device", "card"]))
+    downwards = [name(flow, box) for box in np.argsort([box.middle for box in Drawing(flow).boxes])]
+    accounts = [int(box[1:]) for box in downwards if box.startswith("a")]
+    assert accounts in (list(range(14)), list(range(14))[::-1])
+
+
 def test_a_node_without_rows_is_a_box_and_nothing_is_an_empty_picture():
     graph = graph_from(payments(*CYCLE, background=[]))
     assert words(flow_of(graph, [], graph.positions(["p2"]))) == ["p2"]

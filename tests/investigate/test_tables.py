@@ -105,6 +105,14 @@ def test_without_amounts_the_timeline_counts_rows_and_has_no_balance():
     assert "balance" not in steps
 
 
+def test_the_timeline_of_an_episode_spans_the_episode(tangle):
+    frame = tangle(0)
+    rows = np.flatnonzero(frame["time"].between("2025-01-10", "2025-01-12"))
+    steps = Investigation(graph_from(frame)).timeline_of(rows, None)
+    assert steps["all"].sum() == pytest.approx(frame["amount"].iloc[rows].sum())
+    assert steps["end"].max() - steps["start"].min() <= pd.Timedelta(days=2, hours=1)
+
+
 def test_a_plain_graph_has_only_what_applies():
     ask = Investigation(graph_from(pd.DataFrame({"payer": [*"aab"], "payee": [*"bbc"]}), directed=False))
     assert ask.counterparties("b").set_index("node").to_dict() == {"rows": {"a": 2, "c": 1}}

@@ -116,6 +116,14 @@ def test_with_scores_it_starts_from_the_flagged_rows():
     assert Investigation(graph).trace("p12").rows == ["X12"]
 
 
+@pytest.mark.slow
+def test_a_suspects_flagged_salary_and_rent_start_no_trace_beside_its_pattern():
+    graph = graph_from(payments(*CHAIN))
+    result = ARCPlus().fit(graph).score(anomalous=["p11", "p12", "p13"])
+    everything = graph.rows_naming(graph.positions(["p12"]))
+    assert Investigation(result, everything).trace("p12").rows == ids_of(CHAIN)
+
+
 def test_without_amounts_it_follows_rare_steps():
     rng = np.random.default_rng(0)
     habits = [(f"h{host}", f"h{(host + step) % 20}", f"u{host}") for host in range(20) for step in (1, 2)]
