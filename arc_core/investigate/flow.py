@@ -191,6 +191,6 @@ def _arrow(graph: Graph, tail: int, head: int, links: pd.DataFrame, cells: pd.Da
     remarks = [
         f"{name} {cell}" + f" ({count:,})" * (count < len(rows))
         for name in ([] if sharing else cells)
-        for cell, count in cells.loc[rows, name].value_counts().items()
+        for cell, count in cells.loc[rows, name].astype("string").value_counts().items()
     ]
     return Arrow(int(tail), int(head), rows, Tally.of(graph, rows), sharing, using, remarks)
