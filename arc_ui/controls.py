@@ -77,5 +77,6 @@ def kind_picker(snapshot: Snapshot) -> None:
                 label, names, "kind", snapshot.kind, save, format_func=literal, label_visibility="collapsed"
             )
         else:
-            chosen = bound("kind", snapshot.kind, save, "index") | {"index": names.index(snapshot.kind)}
+            chosen = bound("kind", snapshot.kind, save, "index")
+            chosen["index"] = names.index(snapshot.kind)
             st.selectbox(label, names, label_visibility="collapsed", width=150, **chosen)

@@ -20,7 +20,7 @@ from arc_core.cases.settings import Cut, Settings
 from arc_core.cases.verdicts import Verdict, Verdicts
 from arc_core.cases.watchlists import Watchlists
 from arc_core.graph import Graph
-from arc_core.investigate.groups import connected_groups, group_numbers
+from arc_core.investigate.groups import flagged_groups, group_numbers
 
 if TYPE_CHECKING:
     from arc_core.detectors.result import Result
@@ -137,7 +137,7 @@ class Snapshot:
     @cached_property
     def groups(self) -> list[np.ndarray]:
         """Positions of the connected flagged nodes. Group 1, which has the highest rank, is first."""
-        return connected_groups(self.graph, self.flagged_positions)
+        return flagged_groups(self.result, self.flagged_positions)
 
     @cached_property
     def group_numbers(self) -> np.ndarray:

@@ -23,7 +23,7 @@ from arc_core.export.scope import Scope
 from arc_core.export.withholding import WITHHELD, Withholding
 from arc_core.graph import NOBODY, Graph
 from arc_core.graph.cells import beside
-from arc_core.investigate.groups import connected_groups, group_numbers
+from arc_core.investigate.groups import flagged_groups, group_numbers
 from arc_core.investigate.names import display_names
 
 if TYPE_CHECKING:
@@ -125,7 +125,7 @@ class Handover:
     def groups(self) -> np.ndarray:
         """Each node's group among all flags, so that a scope keeps the numbers on screen; 0 for none."""
         flags = self.graph.ids.get_indexer(self.flagged["node"])
-        return group_numbers(self.graph, connected_groups(self.graph, flags))
+        return group_numbers(self.graph, flagged_groups(self.result, flags))
 
     @cached_property
     def decisions(self) -> pd.DataFrame:

@@ -1,5 +1,9 @@
 """Nodes that belong together: groups among the flagged, and the surroundings of chosen nodes."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -8,18 +12,24 @@ from scipy.sparse import csgraph
 from arc_core.graph import Graph
 from arc_core.investigate.roles import is_identifier
 
+if TYPE_CHECKING:
+    from arc_core.detectors.result import Result
+
 SHARED_PARTNERS = 0.3  # the Jaccard index at which two nodes of one kind count as connected
 POPULAR = 200  # a partner of more flagged nodes than this ties none of them together
 REVIEWABLE = 30  # a larger group is split at its looser ties
 TIGHTNESS = (0.3, 0.45, 0.6)  # the ties that hold, in each round of splitting
 
 
-def connected_groups(graph: Graph, positions: np.ndarray) -> list[np.ndarray]:
+def connected_groups(
+    graph: Graph, positions: np.ndarray, schemes: np.ndarray | None = None
+) -> list[np.ndarray]:
     """The groups of two or more connected nodes among `positions`; groups and members keep the given order.
 
     With several kinds of node, those of one kind may never touch. They are connected by many shared partners,
     or by an identifier that few others have.
     Hubs and chance links join many rings into one mass, so a large group is split unless it is tightly knit.
+    `schemes` gives each position's scheme, or -1. A link between two different ones ties nothing.
     """
     if not len(positions):
         return []
@@ -27,12 +37,43 @@ def connected_groups(graph: Graph, positions: np.ndarray) -> list[np.ndarray]:
     links = rows[:, positions]
     if graph.kinds is not None:
         links = links + _sharing_partners(rows) + _sharing_identifiers(graph, rows)
+    if schemes is not None:
+        links = links.tocoo()
+        one, other = schemes[links.row], schemes[links.col]
+        tying = (one == other) | (one < 0) | (other < 0)
+        links = sparse.csr_array((links.data[tying], (links.row[tying], links.col[tying])), links.shape)
     group = _split_components(links.astype(bool).astype(np.float32))
     grouped = np.flatnonzero(np.bincount(group)[group] > 1)
     first_member = np.unique(group, return_index=True)[1][group[grouped]]
     order = np.argsort(first_member, kind="stable")
     breaks = np.flatnonzero(np.diff(first_member[order])) + 1
     return np.split(positions[grouped[order]], breaks) if len(grouped) else []
+
+
+def flagged_groups(result: Result, flagged: np.ndarray) -> list[np.ndarray]:
+    """As `connected_groups`, keeping patterns apart and leaving out their mere counterparties.
+
+    A verdict on a group goes to all of it, and would otherwise accuse a scheme's victims.
+    """
+    from arc_core.detectors.row_reasons import WEAKEST_PART
+
+    if "episodes" not in result.evidence:
+        return connected_groups(result.graph, flagged)
+    rows, members = result.rows, result.rows.events.schemes.members
+    own = members[members["node"].isin(flagged)]
+    own = own.assign(part=own["share"] * rows.events.schemes.strengths[own["scheme"]])
+    own = own[own["part"] >= WEAKEST_PART].sort_values("part", ascending=False)
+    patterns = {number: rows.pattern(number) for number in own["scheme"].unique().tolist()}
+    pairs = [
+        (number, node)
+        for number, each in patterns.items()
+        for node in each.positions[: len(each.core)].tolist()
+    ]
+    carried = own[pd.MultiIndex.from_frame(own[["scheme", "node"]]).isin(pairs)].drop_duplicates("node")
+    bystanders = np.setdiff1d(own["node"], np.r_[carried["node"], result.marks.anomalous])
+    kept = flagged[~np.isin(flagged, bystanders)]
+    schemes = carried.set_index("node")["scheme"].reindex(kept, fill_value=-1).to_numpy()
+    return connected_groups(result.graph, kept, schemes)
 
 
 def group_numbers(graph: Graph, groups: list[np.ndarray]) -> np.ndarray:

@@ -46,6 +46,12 @@ def lines(entries: Worklist, what: str, numbers: np.ndarray) -> list[Line]:
     ]
 
 
+def in_sum(tally: Tally) -> str:
+    """Money that is passed on counts at every hop, so the sum is called what it is."""
+    turnover = f"turnover {' and '.join(tally.sums)}" * bool(tally.sums)
+    return ", ".join(filter(None, [tally.counted, turnover, tally.period()]))
+
+
 def tags_of(snapshot: Snapshot, nodes: list[str]) -> list[list[tuple[str, str]]]:
     """What there is to say of each node besides its verdict, with a colour."""
     graph, alerts = snapshot.graph, snapshot.alerts.table["status"]
@@ -92,17 +98,21 @@ def _rows(entries: Worklist, rows: np.ndarray) -> Iterator[Line]:
     from arc_core.detectors.row_reasons import explain_rows
 
     graph, scored = entries.graph, entries.result.rows
-    for row, explanation in zip(rows, explain_rows(scored, rows, limit=1), strict=True):
-        tally = Tally.of(graph, np.array([row]))
+    for row, explanation in zip(rows, explain_rows(scored, rows, limit=2), strict=True):
+        tally, (first, *others) = Tally.of(graph, np.array([row])), explanation.reasons
+        # All rows of a pattern share its sentence, so a line tells what is its own.
+        reason = (
+            f"Part of a {first.feature}. {others[0].text}"
+            if first.view == "episodes" and others
+            else first.text
+        )
         yield {
             "item": reference(entries.item(row)),
             "rank": f"{scored.ranks[row]:,}",
             "title": explanation.row,
             "name": "".join(tally.sums) or tally.period(year=False),
             "parties": row_in_words(graph, row),
-            "reason": " · ".join(
-                filter(None, [tally.period() * bool(tally.sums), explanation.reasons[0].text])
-            ),
+            "reason": " · ".join(filter(None, [tally.period() * bool(tally.sums), reason])),
             "score": f"Score {scored.values[row]:.4g}",
         }
 
@@ -116,7 +126,7 @@ def _patterns(entries: Worklist, numbers: np.ndarray) -> Iterator[Line]:
             "item": reference(Item(what=PATTERN, key=pattern_key(entries.snapshot, pattern.number))),
             "rank": f"{ranks[pattern.number]:,}" if pattern.number in ranks else "",
             "title": pattern.kind.capitalize(),
-            "name": f"{' + '.join(tally.sums)} in all" if tally.sums else tally.counted,
+            "name": f"{' + '.join(tally.sums)} turnover" if tally.sums else tally.counted,
             "parties": few_named(entries.graph, pattern.positions[: len(pattern.core)]),
             "reason": pattern.text,
             "score": f"Strength {pattern.strength:.3g}",
@@ -145,5 +155,5 @@ def _findings(entries: Worklist, numbers: np.ndarray) -> Iterator[Line]:
             "title": finding.name,
             "name": counted(len(finding.members), "member"),
             "parties": few_named(entries.graph, contents.positions),
-            "reason": finding.narrative[:300] or str(Tally.of(entries.graph, contents.rows)),
+            "reason": finding.narrative[:300] or in_sum(Tally.of(entries.graph, contents.rows)),
         }

@@ -1,19 +1,24 @@
 """What stands beside the worklist: the selected item's own picture, the whole graph, or the log."""
 
+import pandas as pd
 import streamlit as st
 
 from arc_core.cases import Snapshot
+from arc_core.cases.finding import FINDING
+from arc_core.cases.findings import findings_of
 from arc_core.cases.items import GROUP, Item
-from arc_core.cases.log import NODE, ROW
+from arc_core.cases.log import NODE, ROW, VERDICT
 from arc_core.cases.picture import Story, story_of
 from arc_core.investigate import flow_of, flow_svg
 from arc_core.investigate.groups import with_shared_partners
-from arc_core.investigate.names import display_names
+from arc_core.investigate.names import named
 from arc_core.investigate.roles import parties_of
 from arc_core.investigate.scene import Scene, neighbourhood
 from arc_ui.canvas import graph_canvas
 from arc_ui.component import mount
 from arc_ui.explore import LOG, WHOLE
+from arc_ui.explore.lines import in_sum
+from arc_ui.text import counted
 
 HEIGHT = "var(--arc-picture-height)"  # set in app.css, to fill the window
 MAX_DRAWN = 300  # members of a group
@@ -66,38 +71,40 @@ def _flow(snapshot: Snapshot, item: Item, story: Story) -> None:
     roles = dict.fromkeys(item.nodes if item.key else (), "core")
     if item.what == ROW and len(story.rows) > 1:
         roles = dict.fromkeys(graph.ids[story.nodes], "in this row")
+    left_out = f"Not drawn: {counted(flow.undrawn, ROW)}." * bool(flow.undrawn)
     data = {
         "svg": flow_svg(flow, verdicts, roles, item.node if item.what == NODE else None),
         "ids": {
             str(at): graph.ids[at] for box in flow.boxes if len(box.positions) == 1 for at in box.positions
         },
         "focus": next(map(int, pinned), None),
-        "caption": f"{story.title}: {flow.caption}" if story.title else flow.caption * bool(flow.undrawn),
+        "caption": " ".join(
+            filter(None, [story.title and f"{story.title}: {in_sum(flow.tally)}.", left_out])
+        ),
     }
     mount("story", "story", snapshot, data)
 
 
 def _log(snapshot: Snapshot) -> None:
-    history, graph = snapshot.verdicts.history[::-1], snapshot.graph
-    if history.empty:
-        st.caption("Each mark, verdict, note and undo is listed here, with its time.")
-        return
-    lines = history[["time", "action", "about", "id", "verdict", "note", "author"]].assign(name="")
+    graph, history = snapshot.graph, snapshot.verdicts.history
+    lines = history[history["about"] == FINDING].drop_duplicates(["step", "id"])  # one for all its parts
+    history = pd.concat([history[history["about"] != FINDING], lines]).sort_index(ascending=False)
+    subjects = (history["about"] + " " + history["id"]).str.strip()
     nodes = history[history["about"] == NODE]
     positions = graph.locate(zip(nodes["kind"], nodes["id"], strict=True))
-    known = positions >= 0
-    lines.loc[nodes.index[known], "id"] = graph.ids[positions[known]]
-    lines.loc[nodes.index[known], "name"] = display_names(graph, positions[known])
-    columns = [
-        "time",
-        "action",
-        "about",
-        "id",
-        *["name"] * bool(graph.name_column),
-        "verdict",
-        "note",
-        "author",
-    ]
-    time = st.column_config.DatetimeColumn("Time", format="MMM D, HH:mm", timezone=st.context.timezone)
-    shown = lines[columns].rename(columns=str.title)
-    st.dataframe(shown, hide_index=True, height="stretch", row_height=30, column_config={"Time": time})
+    subjects[nodes.index[positions >= 0]] = named(graph, positions[positions >= 0])
+    names = {key: finding.name for key, finding in findings_of(snapshot).items()}
+    subjects[lines.index] = [names.get(key, "a former finding") for key in lines["id"]]
+    shown = {
+        "Time": history["time"],
+        "What": subjects,
+        "Action": history["verdict"].where(
+            (history["action"] == VERDICT) & (history["verdict"] != ""), history["action"]
+        ),
+        "Note": history["note"].where(history["about"] != FINDING, ""),
+        "By": history["author"],
+    }
+    time = st.column_config.DatetimeColumn(format="MMM D, HH:mm", timezone=st.context.timezone)
+    st.dataframe(
+        pd.DataFrame(shown), hide_index=True, height="stretch", row_height=30, column_config={"Time": time}
+    )

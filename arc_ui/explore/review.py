@@ -16,7 +16,7 @@ from arc_core.investigate.names import display_names, named, row_in_words
 from arc_core.investigate.tally import Tally
 from arc_ui.actions import desk
 from arc_ui.component import mount
-from arc_ui.explore.lines import tags_of
+from arc_ui.explore.lines import in_sum, tags_of
 from arc_ui.investigate.links import Focus, open_on
 from arc_ui.text import counted, percentile_text, show_error
 
@@ -127,9 +127,9 @@ def _unit(snapshot: Snapshot, item: Item) -> Card:
     parts = [
         counted(count, noun) for count, noun in [(len(rows), ROW), (len(item.nodes), "core node")] if count
     ]
-    others = f", not to the other {counted(members - len(item.nodes), NODE)}" * (members > len(item.nodes))
+    others = f", not to {counted(members - len(item.nodes), 'other node')}" * (members > len(item.nodes))
     return {
         "title": title,
-        "name": str(Tally.of(graph, rows)),
+        "name": in_sum(Tally.of(graph, rows)),
         "facts": f"A verdict goes to its {' and '.join(parts)}{others}." if parts else "It is empty.",
     }

@@ -79,6 +79,7 @@ class ReviewPanel extends Panel {
 
   refresh() {
     let { card, moving } = this.expected();
+    if (this.pending.some(({ action }) => ["mark", "keep"].includes(action))) this.decided = null; // what is said is no longer about it
     const writing = this.note.card;
     if (writing && (moving || identity(card) !== identity(writing))) {
       if (!this.note.holding) return this.note.hold();

@@ -1,4 +1,4 @@
-const [LEGIBLE, LARGEST] = [0.85, 1.3]; // scales of the drawing
+const [UNBROKEN, LEGIBLE, LARGEST] = [0.75, 0.85, 1.3]; // scales; the least is taken to keep a flow in one piece
 const EDGE = 3; // px around a band
 
 // The flow of the item under review. A click on a box goes to its node, and never marks it.
@@ -29,11 +29,12 @@ class Story extends Panel {
     if (!height) return;
     drawing.innerHTML = this.svg; // Python has escaped the analyst's text
     const whole = drawing.firstChild;
-    const bands = bandsOf(whole, width / LEGIBLE);
-    const [widest, tall] = [Math.max(...bands.map((band) => band[2])), bands.reduce((sum, band) => sum + band[3] + 8, 0)];
+    const bands = bandsOf(whole, width / (whole.viewBox.baseVal.width * UNBROKEN <= width ? UNBROKEN : LEGIBLE));
+    const [widest, tall] = [Math.max(...bands.map((band) => band[2])), bands.reduce((sum, band) => sum + band[3] + 20, -20)];
     const scale = Math.min(width / widest, Math.max(LEGIBLE, Math.min(LARGEST, height / tall)));
     const [lines, extents] = [element("div"), [...whole.children].map((part) => part.getBBox())];
     for (const band of bands) {
+      if (band[0]) lines.append(element("p", "", "Continued: the first column repeats the last one above"));
       const copy = lines.appendChild(whole.cloneNode(true));
       const outside = (_, at) => !overlaps(extents[at], band[0], band[0] + band[2]);
       for (const part of [...copy.children].filter(outside)) part.remove();

@@ -2,7 +2,7 @@
 
 import pytest
 
-from arc_core.cases import Files, Settings, Verdict, Workspace
+from arc_core.cases import Cut, Files, Settings, Verdict, Workspace
 from arc_core.cases.filters import Filter
 from arc_core.cases.findings import Findings, findings_of
 from arc_core.cases.items import Item, renewed, with_rows
@@ -138,6 +138,15 @@ def test_an_item_is_pictured_by_its_own_rows(workspace):
     following = FRAME.loc[row:].query("payer == 'p100'").index[:3]
     around = story_of(snapshot, Item(rows=(FRAME["id"][row],), what="row"))
     assert around.rows.tolist() == [row, *following]
+
+
+def test_groups_keep_two_schemes_apart_and_leave_out_their_victims(upload):
+    frame = payments(*CHAIN, *CYCLE, ("p3", "p12", 80.0, 12.5), background=ordinary_payments(people=120))
+    workspace = Workspace.create(Settings(cut=Cut(top=12)), Files((upload(frame.to_csv(index=False)),)))
+    snapshot = workspace.findings()
+    assert {"p20", "p21", "p22"} & set(snapshot.flagged.index)
+    assert set(snapshot.group_of("p3")) == {"p1", "p2", "p3", "p4"}
+    assert MULES <= set(snapshot.group_of("p12")) <= MULES | {"exit"}
 
 
 def test_find_reaches_rows_by_their_ids(workspace):

@@ -214,6 +214,17 @@ def test_every_list_and_its_evidence_can_be_shown(visit, sample):
             desk.review.keep(findings(app), under_review(app))
 
 
+def test_a_patterns_sum_is_called_turnover_and_the_log_names_what_was_kept(app):
+    desk = app.session_state["desk"]
+    desk.listing, desk.view = "pattern", "Log"
+    (total,) = findings(app.run()).result.patterns[0].totals.values()
+    assert shown(app, "ranking")["lines"][0]["name"] == f"{total:,.2f} turnover"
+    desk.review.keep(findings(app), under_review(app))
+    desk.review.mark(findings(app).case, ["acct-0001"], "victim")
+    log = app.run().dataframe[0].value[["What", "Action"]].to_numpy().tolist()
+    assert log == [["acct-0001", "victim"], ["Cycle 1", "new finding"], ["data", "create"]]
+
+
 def test_peers_can_be_named_and_a_column_that_gives_none_is_refused(app):
     app.selectbox(key="peers").set_value("account_type").run()
     snapshot, node = findings(app), under_review(app).node
