@@ -13,7 +13,6 @@ import pandas as pd
 from arc_core.cases import Cut, Snapshot
 from arc_core.cases.alerts import Alerts
 from arc_core.cases.basis import Basis
-from arc_core.cases.finding import Finding
 from arc_core.cases.findings import findings_of
 from arc_core.cases.flags import cut_in_words, flagged_rows_at
 from arc_core.cases.narrative import narrative_of
@@ -51,7 +50,7 @@ class Handover:
     choices: Sequence[tuple[str, str]] = ()  # further lines of the record
     kind: str | None = None  # of several kinds of node, the one that the cut applies to
     scope: Scope | None = None
-    findings: Sequence[Finding] = ()
+    findings: Sequence[Scope] = ()
     row_cut: Cut = field(default_factory=Cut)
     row_verdicts: pd.DataFrame | None = None  # as `verdicts`, by row id
     alerts: Alerts | None = None
@@ -70,7 +69,7 @@ class Handover:
             choices.append(("Standing in for", f"{basis.stands_in_for}, which had no scores yet"))
         cut = cut_in_words(basis.result, settings.cut, basis.kind)
         given = snapshot.verdicts.nodes, settings.name, cut, data.checksums, choices, basis.kind, scope
-        findings = list(findings_of(snapshot).values())
+        findings = [Scope.finding(snapshot, finding) for finding in findings_of(snapshot).values()]
         rows = settings.row_cut, snapshot.verdicts.rows
         return cls(
             basis.result, snapshot.flagged, *given, findings, *rows, snapshot.alerts, narrative_of(snapshot)
@@ -78,8 +77,7 @@ class Handover:
 
     def each_finding(self) -> list[Handover]:
         """The findings as parts of the whole case, so that they withhold nothing. A scope has none."""
-        findings = [] if self.scope else [each for each in self.findings if each.members]
-        return [self.part(Scope.finding(self.graph, finding)) for finding in findings]
+        return [] if self.scope else [self.part(finding) for finding in self.findings if finding.nodes]
 
     def part(self, scope: Scope) -> Handover:
         """A `scope` within what is handed over. It withholds no more than this does."""
@@ -112,11 +110,10 @@ class Handover:
         if self.scope is None:
             return Withholding(self.result, self._mask([]), np.empty(0, int))
         basis, verdicts = Basis(self.result), self._verdicts["verdict"]
-        held = [finding.within(self.graph) for finding in self.findings]
         judged = verdicts.index[verdicts.isin(["anomalous", "victim"])]
-        members = [node for each in held for node in each.nodes]
+        members = [node for each in self.findings for node in each.nodes]
         nodes = self.is_flagged | self._mask([*judged, *basis.anomalous, *basis.provisional, *members])
-        rows = np.concatenate([self.edge_rows[:0], *(each.rows for each in held)])
+        rows = self.graph.row_positions([row for each in self.findings for row in each.rows or ()])
         return Withholding(
             self.result, nodes & ~self._mask(list(self.scope.nodes)), np.setdiff1d(rows, self.edge_rows)
         )

@@ -21,12 +21,15 @@ from arc_core.investigate.roles import is_identifier
 MOST_HOPS = 40  # beyond these, a node's one-way partners are told together
 MOST_LINES = 200
 MOST_NAMED = 12
+OUTDATED = (
+    "The members, rows or verdicts have changed since this narrative was written. The tables are current."
+)
 VERDICTS = {"anomalous": "as anomalous", "normal": "as normal", "dismissed": "as dismissed"}
 
 
 def draft_narrative(snapshot: Snapshot, finding: Finding) -> str:
     """Plain text on a `finding` as it stands at this `snapshot`, whatever the analyst has written on it."""
-    return draft(Evidence(Handover.of(snapshot, Scope.finding(snapshot.graph, finding))))
+    return draft(Evidence(Handover.of(snapshot, Scope.finding(snapshot, finding))))
 
 
 def narrative(evidence: Evidence) -> tuple[str, bool]:

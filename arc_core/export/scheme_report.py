@@ -10,7 +10,7 @@ import pandas as pd
 
 from arc_core.explain.phrases import Phrases, number
 from arc_core.export.evidence import Evidence
-from arc_core.export.narrative import narrative
+from arc_core.export.narrative import OUTDATED, narrative
 from arc_core.export.printed import Column, Printed, column, picture, printed
 from arc_core.graph import Role
 from arc_core.investigate.names import display_names
@@ -32,6 +32,7 @@ def scheme_parts(evidence: Evidence, most: int) -> dict[str, Any]:
     return {
         "facts": evidence.facts,
         "narrative": narrative(evidence),
+        "outdated": OUTDATED * evidence.scope.outdated,
         "sums": evidence.priced and evidence.flows and len(rows),
         "subjects": printed(_titled(shown.rename(columns={"node": "id"})), len(subjects)),
         "picture": picture(evidence.graph, np.arange(len(rows)), verdicts, roles) if len(rows) else None,

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from arc_core.cases import Snapshot
 from arc_core.cases.finding import Finding
 from arc_core.explain.phrases import counted
-from arc_core.graph import Graph
 
 if TYPE_CHECKING:
     from arc_core.explain.patterns import Pattern
@@ -24,6 +23,7 @@ class Scope:
     roles: tuple[str, ...] = ()  # of the nodes; by default, what the rows say
     narrative: str = ""  # the analyst's; by default one is drafted
     remarks: tuple[tuple[str, str], ...] = ()  # further lines of the record
+    outdated: bool = False  # members, rows or verdicts have changed since the narrative was written
 
     @classmethod
     def confirmed(cls, snapshot: Snapshot) -> Scope:
@@ -43,14 +43,14 @@ class Scope:
         return cls(title, tuple(pattern.nodes), tuple(pattern.rows))
 
     @classmethod
-    def finding(cls, graph: Graph, finding: Finding) -> Scope:
-        """As much of a `finding` as this `graph` holds. The record says what it lacks."""
+    def finding(cls, snapshot: Snapshot, finding: Finding) -> Scope:
+        """As much of a `finding` as this `snapshot` holds. The record says what it lacks."""
+        graph = snapshot.graph
         held = finding.within(graph)
         remarks = [("Finding opened", f"{finding.created:%Y-%m-%d %H:%M} UTC, by {finding.author}")]
         if held.absent_members or held.absent_rows:
             absent = f"{counted(held.absent_members, 'member')} and {counted(held.absent_rows, 'row')}"
             remarks.append(("Not in the present data", f"{absent} of this finding. They are in no figure."))
         rows = tuple(graph.row_ids[held.rows]) if len(held.rows) else ()
-        return cls(
-            finding.name, tuple(held.nodes), rows, tuple(held.roles), finding.narrative, tuple(remarks)
-        )
+        told = finding.narrative, tuple(remarks), finding.outdated(graph, snapshot.verdicts)
+        return cls(finding.name, tuple(held.nodes), rows, tuple(held.roles), *told)

@@ -51,7 +51,7 @@ def case_draft(handover: Handover) -> str:
     waiting = len(taken.difference(verdicts.index[verdicts != ""]))
     decided = f"The analyst has marked {given}." if given else "No node has a verdict yet."
     if given and waiting:
-        decided += f" {counted(waiting, 'flagged node')} {'has' if waiting == 1 else 'have'} none yet."
+        decided += f" {counted(waiting, 'flagged node')} {'has' if waiting == 1 else 'have'} no verdict yet."
     if handover.findings and not scope:
         decided += f" The case holds {counted(len(handover.findings), 'finding')}."
     return f"{text}\n\n{decided}"

@@ -9,7 +9,7 @@ import pandas as pd
 from arc_core.export.evidence import Evidence
 from arc_core.export.excel import write_excel
 from arc_core.export.handover import Handover
-from arc_core.export.narrative import narrative
+from arc_core.export.narrative import OUTDATED, narrative
 from arc_core.export.rows import pattern_sheets, row_table
 from arc_core.export.summary import case_narrative, heading_lines
 
@@ -18,18 +18,22 @@ def write_evidence(handover: Handover, stream: IO[bytes]) -> None:
     """Writes what the report on a `handover` rests on into `stream`, with no table cut short."""
     if handover.is_scheme:
         evidence = Evidence(handover)
-        lines = [*heading_lines(handover), *evidence.facts, *_told(*narrative(evidence))]
-        lines += [("Note", caveat) for caveat in evidence.caveats]
+        lines = [*heading_lines(handover), *_summary_of(evidence)]
         sheets = _sheets_of(evidence)
     else:
         findings = [Evidence(each) for each in handover.each_finding()]
         lines = [*heading_lines(handover), *_told(*case_narrative(handover))]
         for evidence in findings:
-            lines += [("Finding", evidence.scope.title), *evidence.facts, *_told(*narrative(evidence))]
+            lines += [("Finding", evidence.scope.title), *_summary_of(evidence)]
         sheets = _stacked(findings) | pattern_sheets(handover)
         sheets |= {"Flagged nodes": handover.nodes(), "Flagged rows": row_table(handover)}
     summary = pd.DataFrame(lines, columns=["item", "value"])
     write_excel({"Summary": summary, **sheets}, stream, handover.record(with_rows=True))
+
+
+def _summary_of(evidence: Evidence) -> list[tuple[str, str]]:
+    notes = [*[OUTDATED] * evidence.scope.outdated, *evidence.caveats]
+    return [*evidence.facts, *_told(*narrative(evidence)), *(("Note", note) for note in notes)]
 
 
 def _sheets_of(evidence: Evidence) -> dict[str, pd.DataFrame]:

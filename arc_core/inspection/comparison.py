@@ -53,6 +53,8 @@ def compare_detectors(
         if cut.above is None
         else {"top": int(snapshot.within_cut.index.isin(snapshot.graph.ids[snapshot.order]).sum())}
     )
+    if planted and not rule and snapshot.result.fixed_cut is not None:  # that level is set for schemes
+        rule = {"top": int(bench.labels.sum())}
     assessed = {}
     for done, (method, title) in enumerate(DETECTORS.items(), 1):
         if method == snapshot.basis.method and not (planted or snapshot.basis.outdated):

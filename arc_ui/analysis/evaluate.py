@@ -108,9 +108,11 @@ def detectors_side_by_side(snapshot: Snapshot, study: Comparison, planted: bool)
         start = "suggested examples" + (
             "" if planted or not snapshot.verdicts.anomalous else " and your marks"
         )
+    by_count = planted and not snapshot.settings.cut.keywords and snapshot.result.fixed_cut is not None
+    cut = "as many as were planted" if by_count else "at your cut"
     heading(
         f"The detectors side by side{', on planted anomalies' if planted else ''}",
-        f"Each starts from {start} and flags at your cut; higher is better.",
+        f"Each starts from {start} and flags {cut}; higher is better.",
         "A cut by score becomes a cut by number, as each detector has its own scale.",
     )
     study.controls("Plant anomalies and compare" if planted else "Compare the detectors", primary=True)

@@ -74,7 +74,9 @@ def _scope(snapshot: Snapshot, order: Order) -> Scope | None:
         if not scope.nodes:
             raise InputError("This finding holds nothing yet. Add members or rows to it.")
         narrative = scope.narrative if order.narrative is None else order.narrative
-        return replace(scope, title=(order.name or "").strip() or scope.title, narrative=narrative)
+        outdated = scope.outdated and narrative.split() == scope.narrative.split()
+        title = (order.name or "").strip() or scope.title
+        return replace(scope, title=title, narrative=narrative, outdated=outdated)
     if not scope.nodes:
         raise InputError("What you chose under Take holds no node at this cut. Choose something else.")
     if take.contents != order.contents:

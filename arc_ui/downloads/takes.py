@@ -7,6 +7,7 @@ from arc_core.cases import Snapshot
 from arc_core.cases.finding import Finding
 from arc_core.cases.findings import findings_of
 from arc_core.explain.patterns import Pattern
+from arc_core.explain.phrases import counted
 from arc_core.export import Scope
 from arc_ui.memory import remembered
 
@@ -34,9 +35,8 @@ def takes(snapshot: Snapshot, chosen: str) -> dict[str, Take]:
         found[FINDING + finding.id] = finding_take(finding)
     for place, pattern in enumerate(snapshot.result.patterns):
         if place < PATTERNS_OFFERED or (chosen.startswith(PATTERN) and chosen == pattern_key(pattern)):
-            label = (
-                f"{place + 1}. {pattern.kind.capitalize()} ({len(pattern.nodes):,}), with {pattern.nodes[0]}"
-            )
+            rows = counted(len(pattern.row_numbers), "row")
+            label = f"{place + 1}. {pattern.kind.capitalize()} ({rows}), with {pattern.nodes[0]}"
             found[pattern_key(pattern)] = Take(label, heading="Patterns")
     members = {
         number: snapshot.graph.ids[group[0]]
@@ -59,7 +59,7 @@ def scope_of(snapshot: Snapshot, key: str) -> Scope | None:
     if number := _group_number(snapshot, key):
         return Scope.group(snapshot, number)
     if finding := findings_of(snapshot).get(key.removeprefix(FINDING)):
-        return Scope.finding(snapshot.graph, finding)
+        return Scope.finding(snapshot, finding)
     patterns = snapshot.result.patterns if key.startswith(PATTERN) else []
     pattern = next((pattern for pattern in patterns if pattern_key(pattern) == key), None)
     return Scope.pattern(pattern) if pattern else Scope(_vanished(key), ())
@@ -67,7 +67,9 @@ def scope_of(snapshot: Snapshot, key: str) -> Scope | None:
 
 def finding_take(finding: Finding) -> Take:
     return Take(
-        f"{finding.name} ({len(finding.members):,})", _digest(finding.members, finding.rows), "Findings"
+        f"{finding.name} ({counted(len(finding.rows), 'row')})",
+        _digest(finding.members, finding.rows),
+        "Findings",
     )
 
 

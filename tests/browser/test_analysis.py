@@ -50,7 +50,7 @@ def test_a_node_chosen_in_a_figure_or_table_is_selected_everywhere(tab):
     expect(selection(tab.go("Features"))).to_contain_text(node)
 
     table = tab.go("Export").page.locator(".st-key-flagged")
-    for rank, y in ((2, 83), (1, 50)):
+    for rank, y in ((2, 150), (1, 75)):
         table.click(position={"x": 130, "y": y})
         expect(selection(tab.settle())).to_contain_text(f"rank {rank}")
 

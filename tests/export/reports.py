@@ -86,7 +86,7 @@ def case_of(folder, edges, nodes=None):
 
 def handover_of(workspace, finding):
     snapshot = workspace.findings()
-    return Handover.of(snapshot, Scope.finding(snapshot.graph, Findings(workspace)[finding.id]))
+    return Handover.of(snapshot, Scope.finding(snapshot, Findings(workspace)[finding.id]))
 
 
 def workbook(handover):

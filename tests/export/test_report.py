@@ -211,6 +211,10 @@ def test_the_report_is_signed_and_stands_alone(workspace, chain):
     assert not report.tags & {"script", "a", "link", "img", "iframe", "use", "b"}
     assert not report.attributes & {"src", "href", "xlink:href"}
     assert not re.search(r"url\(|@import", report.html)
+    assert "since this narrative was written" not in report.html
+    Findings(workspace).remove(chain.id, ["p22"])
+    assert "since this narrative was written" in Report.on(handover_of(workspace, chain)).html
+    assert "since this narrative was written" in workbook(handover_of(workspace, chain))["Summary"].to_csv()
 
 
 def test_a_finding_holds_nothing_of_another(workspace, chain):

@@ -1,6 +1,7 @@
 """Rows, patterns and findings on the Export and Evaluate pages, without a browser."""
 
 import io
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -10,6 +11,7 @@ from arc_core.cases import Cut, Files, Settings, Verdict, Workspace
 from arc_core.cases.findings import Findings
 from arc_core.cases.samples import EVENT_SAMPLES, SAMPLES
 from arc_core.errors import InputError
+from arc_core.inspection.comparison import compare_detectors
 from arc_ui import workspaces
 from arc_ui.cut import as_shown
 from arc_ui.downloads.route import Order, fulfil
@@ -149,3 +151,10 @@ def test_the_analysis_pages_tell_of_rows_over_time(visit, sample):
         assert "rows over time" in text.lower() and "episodes" not in text.lower()
     app = visit("evaluate", sample=sample)
     assert not app.error and float(app.metric[0].value.removesuffix("%")) > 50
+
+
+def test_planted_anomalies_are_not_cut_at_the_level_of_schemes():
+    snapshot = Workspace.of_sample(SAMPLES["logons"]).findings()
+    snapshot.case.update(lp_gad={"epochs": 5})
+    found = compare_detectors(replace(snapshot, settings=snapshot.case.settings), planted=True)["ARC+"]
+    assert found.flagged == found.anomalies and found.hits > 0
