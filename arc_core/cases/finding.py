@@ -22,6 +22,7 @@ from arc_core.investigate.roles import roles_in
 FINDING = "finding"
 # Each part is a subject of its own, so that a step holds only what it changed.
 NAME, MEMBERS, ROWS, NARRATIVE = PARTS = "name", "members", "rows", "narrative"
+NAMED = 50  # ids in a step's reason
 
 
 class Member(NamedTuple):
@@ -85,6 +86,34 @@ class Finding:
 def listing(items: Iterable[object], version: int) -> dict[str, str]:
     """The state of MEMBERS or ROWS, as the data of this `version` names them."""
     return {"detail": json.dumps({"version": version, "items": list(items)})}
+
+
+def change_in_words(before: Finding | None, parts: Mapping[str, Mapping[str, str]]) -> str:
+    """For the audit log: what these new states of its parts do to a finding."""
+    was = before.name if before else ""
+    if not (name := parts.get(NAME, {}).get("note", was)):
+        return f"{was} is gone."
+    told = [f"was {was}"] if was and was != name else []
+    for part in (part for part in (MEMBERS, ROWS) if part in parts):
+        new = {subject.id: role for subject, role in _listed(part, parts[part]["detail"])[1]}
+        old: dict[str, str] = {}
+        if before:
+            old = (
+                dict.fromkeys(before.rows, "")
+                if part == ROWS
+                else {each.id: each.role for each in before.members}
+            )
+        changes = {
+            f"{part} added": [each for each in new if each not in old],
+            f"{part} removed": [each for each in old if each not in new],
+            "roles": [f"{each} = {role}" for each, role in new.items() if role != old.get(each, "")],
+        }
+        told += [
+            f"{what} {', '.join(ids[:NAMED])}" + f" and {len(ids) - NAMED:,} more" * (len(ids) > NAMED)
+            for what, ids in changes.items()
+            if ids
+        ]
+    return f"{name}: {'; '.join(told)}." if told else f"{name}."
 
 
 def findings_after(steps: Iterable[Step], moved: Moved) -> dict[str, Finding]:

@@ -24,6 +24,7 @@ from arc_core.cases.finding import (
     ROWS,
     Finding,
     Member,
+    change_in_words,
     findings_after,
     listing,
 )
@@ -198,7 +199,9 @@ class Findings:
             for finding, parts in findings.items()
             for part, fields in parts.items()
         }
-        self._case.change(changes, action)
+        before = self.all()
+        reason = " ".join(change_in_words(before.get(key), parts) for key, parts in findings.items())
+        self._case.change(changes, action, reason=reason)
 
 
 def _standing(verdicts: Verdicts, dataset: Dataset) -> dict[str, Finding]:

@@ -58,7 +58,7 @@ class Drawing:
                 layers.append(layer)
                 texts.append(own)
                 widths.append(_width(own) + 4)
-                heights.append(2.0 * LINE * ((len(own) + 1) // 2) + PADDING + 3)
+                heights.append(LINE * max(len(own), 2.0 * bool(own)) + PADDING + 3)
         ties = [tie for chain, _ in chains for tie in pairwise(chain)]
         middles = stacked(layers, heights, ties, walked=any(arrow.sharing for arrow in flow.arrows)) + MARGIN
 
@@ -78,7 +78,7 @@ class Drawing:
             for (chain, label), arrow in zip(chains, flow.arrows, strict=True)
         ]
         self.width = round(lefts[-1] + room[-1] + MARGIN)
-        self.height = round((middles + np.array(heights) / 2).max(initial=0))
+        self.height = round((middles + np.array(heights) / 2).max(initial=0) + MARGIN)
 
 
 def _stretches(frames: list[Frame]) -> list[tuple[float, float, float]]:
@@ -111,8 +111,8 @@ def _arrow_lines(flow: Flow, arrow: Arrow) -> list[str]:
         + f" +{len(nodes) - 1}" * (len(nodes) > 1)
         for party, nodes in arrow.using.items()
     ]
-    remarks = [cut(remark, LETTERS + 4) for remark in arrow.remarks]
-    lines = [*sums, *using, *remarks, tally.counted * (tally.rows > 1), tally.period(year=len(years) > 1)]
+    remarks = ", ".join(cut(remark, LETTERS + 4) for remark in arrow.remarks)
+    lines = [*sums, *using, remarks, tally.counted * (tally.rows > 1), tally.period(year=len(years) > 1)]
     return [line for line in lines if line]
 
 

@@ -94,10 +94,18 @@ def figure(steps: pd.DataFrame, unit: str, inquiry: Inquiry, *, usual: bool) -> 
         drawn.add_scatter(
             x=middles,
             y=steps["balance"],
+            yaxis="y2",
             name="Balance, from 0",
             mode="lines",
             line=line,
             hovertemplate=hover,
+        )
+        # A balance can dwarf every step, so it has a scale of its own. Both have their zero in the middle.
+        bars, most = (1.12 * (steps[part].abs().to_numpy().max() or 1) for part in (["in", "out"], "balance"))
+        own = {"overlaying": "y", "side": "right", "showgrid": False, "fixedrange": True, "automargin": True}
+        drawn.update_layout(
+            yaxis_range=[-bars, bars],
+            yaxis2=own | {"range": [-most, most], "tickmode": "auto", "tickfont_color": VIOLET},
         )
     if inquiry.period:
         shade = {"x0": inquiry.period[0], "x1": inquiry.period[1], "y0": 0, "y1": 1, "yref": "paper"}

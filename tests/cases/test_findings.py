@@ -85,6 +85,12 @@ def test_every_change_is_in_the_audit_log_and_in_the_case_file(findings, workspa
     findings.delete(other.id)
     actions = [step.action for step in workspace.case.verdicts.steps]
     assert actions[-4:] == ["new finding", "new finding", "renaming", "deletion"]
+    assert [step.reason for step in workspace.case.verdicts.steps[-4:]] == [
+        "One: members added victim, mule; rows added T1.",
+        "Node 1: members added shop.",
+        "Mule chain: was One.",
+        "Node 1 is gone.",
+    ]
     assert workspace.case.verdicts.table.empty
     copy = Workspace.open(import_case(io.BytesIO(export_case(workspace.case))))
     assert Findings(copy).all() == findings.all()

@@ -136,6 +136,15 @@ def test_hiding_pinning_and_expanding_change_the_picture_and_what_is_collected(b
     assert {"X3", "X7", "X11"} < set(Findings(bank)[finding.id].rows)
 
 
+def test_a_growing_balance_does_not_flatten_the_bars(bank, visit):
+    frame = payments(*CHAIN)
+    takings = frame[frame["payee"] == "shop3"].resample("D", on="time")["amount"].sum()
+    app = visit("investigate", case=bank.case.id, on=Focus.node(bank.findings(), "shop3").address)
+    layout = json.loads(app.get("plotly_chart")[0].proto.spec)["layout"]
+    assert takings.max() < layout["yaxis"]["range"][1] < 1.2 * takings.max()
+    assert takings.sum() < layout["yaxis2"]["range"][1]
+
+
 def test_paths_are_found_whichever_end_is_named(mule):
     mule.segmented_control[0].set_value("paths").run()
     mule.text_input[-1].input(" P21 ").run()
