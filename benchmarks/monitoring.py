@@ -18,7 +18,7 @@ import torch
 from arc_core.cases import Files, Settings, Verdict, Workspace
 from arc_core.research.synthetic.events import EVENT_FAMILIES
 
-SIZES = (6_000, 80_000)  # accounts, for about 140,000 and 1,800,000 rows
+SIZES = (6_000, 75_000)  # accounts, for about 150,000 and 2 million rows
 BANKS, JUDGED = 12, 50
 
 

@@ -16,6 +16,7 @@ from arc_core.cases.log import Verdict
 from arc_core.cases.triage import NEW, REOPENED
 from arc_core.cases.watchlists import Watchlists
 from arc_core.explain.episodes import Episode
+from arc_core.explain.patterns import GROUP_KINDS
 from arc_core.explain.phrases import Phrases, counted
 
 if TYPE_CHECKING:
@@ -110,7 +111,8 @@ class Alerts:
         for pattern, _ in () if what == PROFILE else self.rows.patterns_of(position):
             own = later[np.isin(later, events.schemes.events_of(pattern.number))]
             if len(own):
-                return f"It {Episode(timeline, own).part_of(position)}, in a pattern ({pattern.kind})."
+                whole = f" {pattern.text}" * (pattern.kind in GROUP_KINDS)  # its own part says little there
+                return f"It {Episode(timeline, own).part_of(position)}, in a pattern ({pattern.kind}).{whole}"
             if not len(later) or pattern.number in self.new_patterns:
                 return f"A pattern with earlier rows of it goes on ({pattern.kind}). {pattern.text}"
         return f"It {Episode(timeline, later).part_of(position)}." if len(later) else ""

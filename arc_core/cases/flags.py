@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -15,11 +16,13 @@ if TYPE_CHECKING:
     from arc_core.detectors.result import Result
 
 
-def flags_at(result: Result, cut: Cut, kind: str | None) -> pd.DataFrame:
-    """`Result.flagged` for one `kind`, and after those the other kinds' nodes that are marked anomalous."""
+def flags_at(
+    result: Result, cut: Cut, kind: str | None, alerts: Sequence[int] | np.ndarray = ()
+) -> pd.DataFrame:
+    """`Result.flagged` for one `kind`, then any other nodes that are marked anomalous or have `alerts`."""
     flagged = result.flagged(**cut.keywords, kind=kind)
-    confirmed = result.table(result.marks.anomalous).sort_values("score", ascending=False, kind="stable")
-    others = confirmed[~confirmed.index.isin(flagged.index)]
+    always = result.table(np.union1d(result.marks.anomalous, alerts).astype(int))
+    others = always[~always.index.isin(flagged.index)].sort_values("score", ascending=False, kind="stable")
     return pd.concat([flagged, others]) if len(others) else flagged
 
 

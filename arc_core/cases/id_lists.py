@@ -133,12 +133,21 @@ class IdList:
         """By the spellings that the graph accepts; failing that, whatever the case and the spaces."""
         graph, ids = self.graph, self.cells[name].str.removeprefix(f"{kind}:" if kind else "")
         found = graph.locate(zip([kind] * len(ids), ids, strict=True))
-        own = np.arange(graph.num_nodes) if graph.kinds is None else np.flatnonzero(graph.kinds == kind)
         if len(missed := np.flatnonzero(found == NOBODY)):
-            nodes = pd.Series(own, _loosely(graph.bare_ids[own]))
-            nodes = nodes[~nodes.index.duplicated(keep=False)]
-            found[missed] = nodes.reindex(_loosely(ids.iloc[missed]), fill_value=NOBODY)
+            found[missed] = self._loose_ids[kind].reindex(_loosely(ids.iloc[missed]), fill_value=NOBODY)
         return np.where(ids == "", NOBODY, found)
+
+    @cached_property
+    def _loose_ids(self) -> dict[str, pd.Series]:
+        """For each kind, the positions of the nodes that their loose spelling tells apart."""
+        graph = self.graph
+        nodes = pd.Series(np.arange(graph.num_nodes), _loosely(graph.bare_ids))
+        kinds = (
+            {"": nodes}
+            if graph.kinds is None
+            else {kind: nodes[graph.kinds == kind] for kind in graph.kinds.categories}
+        )
+        return {kind: own[~own.index.duplicated(keep=False)] for kind, own in kinds.items()}
 
 
 def read_list(source: Any, graph: Graph) -> IdList:

@@ -28,7 +28,8 @@ def periods_of(monitor: Monitor, progress: Progress = silent) -> pd.DataFrame:
     """
     saved = monitor.case.verdicts
     lines, given = monitor.lines(saved, progress), monitor.given(saved)
-    table = _data_by_period(monitor.case).loc[: monitor.period]
+    table = data_by_version(monitor.case).drop_duplicates("period", keep="last").set_index("period")
+    table = table.loc[: monitor.period, ["files", "rows", "until"]]
     counts = {}
     for period in table.index.intersection([*ledger.saved_bases(monitor.case), monitor.period]):
         alerts, later = monitor.raised(period, lines, given), given[given["period"] >= period]
@@ -48,25 +49,22 @@ def periods_of(monitor: Monitor, progress: Progress = silent) -> pd.DataFrame:
 
 
 def data_by_version(case: Case) -> pd.DataFrame:
-    """For each version of the data: its `period`, `files` as names by SHA-256, `arrived` rows and `until`."""
+    """By version of the data, its `period` and what that brought: `files`, `SHA-256`, `rows`, `until`."""
+    facts: dict[int, dict[str, Any]] = {}
+    held: dict[int, dict[str, str]] = {}  # by period, the edge files' names by checksum
     with storage.transaction(case.database) as database, storage.parsing("list of files"):
-        rows = database.execute("SELECT version, period, data FROM versions ORDER BY version")
-        facts = {version: {"period": period} | _facts(json.loads(text)) for version, period, text in rows}
-        return pd.DataFrame.from_dict(facts, "index")
-
-
-def _facts(saved: dict[str, Any]) -> dict[str, Any]:
-    paths = [PurePosixPath(path) for part, path in saved["paths"] if part == "edges"]
-    files = {path.parent.name: path.name for path in paths}
-    return {"files": files, "arrived": saved.get("arrived"), "until": saved.get("until")}
-
-
-def _data_by_period(case: Case) -> pd.DataFrame:
-    table = data_by_version(case).drop_duplicates("period", keep="last").set_index("period")
-    befores: list[dict[str, str]] = [{}, *table["files"].iloc[:-1]]
-    came = (
-        [name for checksum, name in files.items() if checksum not in before] or list(files.values())
-        for files, before in zip(table["files"], befores, strict=True)
-    )
-    rows = table["arrived"].astype("Int64")
-    return pd.DataFrame({"files": list(map(", ".join, came)), "rows": rows, "until": table["until"]})
+        for version, period, text in database.execute(
+            "SELECT version, period, data FROM versions ORDER BY 1"
+        ):
+            saved = json.loads(text)
+            paths = [PurePosixPath(path) for part, path in saved["paths"] if part == "edges"]
+            files = held[period] = {path.parent.name: path.name for path in paths}
+            came = {key: name for key, name in files.items() if key not in held.get(period - 1, ())} or files
+            facts[version] = {
+                "period": period,
+                "files": ", ".join(came.values()),
+                "SHA-256": ", ".join(came),
+                "rows": saved.get("arrived"),
+                "until": saved.get("until"),
+            }
+        return pd.DataFrame.from_dict(facts, "index").astype({"rows": "Int64"})

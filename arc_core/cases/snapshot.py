@@ -98,14 +98,11 @@ class Snapshot:
             result = replace(result, marks=Marks.on(self.graph, verdicts.normal, verdicts.anomalous))
         # A cut of the analyst's own leaves out the new alerts below it, but never a reopened node.
         alerts = self.raised[(self.raised["status"] == REOPENED) | (not self.settings.cut.keywords)]
-        if len(alerts):
-            always = np.union1d(result.marks.anomalous, self.graph.ids.get_indexer(alerts.index))
-            result = replace(result, marks=replace(result.marks, anomalous=always))
-        return flags_at(result, self.settings.cut, self.kind)
+        return flags_at(result, self.settings.cut, self.kind, self.graph.ids.get_indexer(alerts.index))
 
     @cached_property
     def flagged(self) -> pd.DataFrame:
-        """As `Result.flagged`: the ranked kind's flags, then other kinds' confirmed nodes and alerts."""
+        """As `Result.flagged`: the ranked kind's flags, then alerts and other kinds' confirmed nodes."""
         verdicts = self.verdicts.of(self.within_cut.index)
         return self.within_cut[verdicts.isin([Verdict.NONE, Verdict.ANOMALOUS]).to_numpy()]
 

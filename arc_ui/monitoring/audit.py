@@ -26,11 +26,10 @@ def audit(workspace: Workspace) -> None:
         "Who": lines["author"],
         "What": lines["action"] + (": " + lines["verdict"]).where(lines["verdict"] != "", ""),
         "On": subjects.str.removeprefix("node "),
-        "Why": (lines["note"] + " · " + lines["reason"]).str.strip(" ·"),
         "Period": lines["period"],
+        "Why": (lines["note"] + " · " + lines["reason"]).str.strip(" ·"),
     }
-    widths = {"Why": st.column_config.TextColumn(width="medium")}
-    st.dataframe(pd.DataFrame(shown), hide_index=True, column_config=widths)
+    st.dataframe(pd.DataFrame(shown), hide_index=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         part = f"The last {SHOWN} of " * (len(log) > SHOWN)
         st.caption(

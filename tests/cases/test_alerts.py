@@ -6,10 +6,11 @@ import pytest
 
 from arc_core.cases import Cut, Files, Settings, Verdict, Workspace, export_case, import_case
 from arc_core.cases.fitted import Fitted
-from arc_core.cases.id_lists import read_list
+from arc_core.cases.id_lists import IdList, read_list
 from arc_core.cases.periods import periods_of
 from arc_core.cases.watchlists import watch
 from arc_core.export import Handover
+from arc_core.research.synthetic.events import EVENT_FAMILIES
 from tests.tables import START, ordinary_payments, payments
 
 pytestmark = pytest.mark.slow
@@ -153,7 +154,7 @@ def test_a_verdict_from_a_tab_with_the_older_data_does_not_cover_the_newer(file)
 @pytest.mark.parametrize("detector", ["arc", "lp-gad"])
 def test_alerts_are_the_same_for_every_detector_and_cut(judged, file, detector):
     expected = judged().add_data(file(days(90, 120))).findings().alerts.table["status"]
-    april = judged(detector=detector, cut=Cut(top=1), lp_gad={"epochs": 2}).add_data(file(days(90, 120)))
+    april = judged(detector=detector, cut=Cut(top=0), lp_gad={"epochs": 2}).add_data(file(days(90, 120)))
     if detector == "lp-gad":
         april.scorer.train()
     snapshot = april.scorer.final_snapshot()
@@ -214,3 +215,20 @@ def test_adding_to_a_case_that_was_looked_at_scores_nothing_and_reads_once(judge
     monkeypatch.delattr(Fitted, "detector")
     lazy = Workspace.open(first.case, lazily=True)
     assert lazy.add_data(file(days(90, 120))).data.period == 2 and "as_read" not in vars(lazy.dataset)
+
+
+@pytest.mark.parametrize("family", ["logons", "signups", "ratings"])
+def test_every_alert_on_other_tables_has_a_sentence_and_is_an_actor(file, family):
+    frame = EVENT_FAMILIES[family](400, seed=2).frame()
+    frame = frame.sort_values(frame.columns[1])
+    first = Workspace.create(Settings(), file(frame[: len(frame) // 2], "first.csv"))
+    first.case.record(dict.fromkeys(first.graph.ids[::7], Verdict.DISMISSED))
+    later = first.add_data(file(frame[len(frame) // 2 :]))
+    graph = later.graph
+    named = graph.ids[graph.targets[graph.targets >= 0][-1]]
+    watch(later.case, "Police", IdList.of([named], graph))
+    alerts = later.findings().alerts
+    changes = [alerts.change(node) for node in alerts.table.index]
+    assert any("on the watchlist Police" in text for text in changes)
+    assert all(text.endswith(".") and "nan" not in text.split() for text in changes)
+    assert graph.kinds is None or graph.identifier_kinds.isdisjoint(graph.kinds[alerts.positions])
