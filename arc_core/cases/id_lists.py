@@ -131,11 +131,11 @@ class IdList:
 
     def _found(self, name: str, kind: str) -> np.ndarray:
         """By the spellings that the graph accepts; failing that, whatever the case and the spaces."""
-        graph, ids = self.graph, self.cells[name].str.removeprefix(f"{kind}:" if kind else "")
-        found = graph.locate(zip([kind] * len(ids), ids, strict=True))
+        codes, ids = pd.factorize(self.cells[name].str.removeprefix(f"{kind}:" if kind else ""))
+        found = self.graph.locate(zip([kind] * len(ids), ids.tolist(), strict=True))
         if len(missed := np.flatnonzero(found == NOBODY)):
-            found[missed] = self._loose_ids[kind].reindex(_loosely(ids.iloc[missed]), fill_value=NOBODY)
-        return np.where(ids == "", NOBODY, found)
+            found[missed] = self._loose_ids[kind].reindex(_loosely(ids[missed]), fill_value=NOBODY)
+        return np.where(ids == "", NOBODY, found)[codes]
 
     @cached_property
     def _loose_ids(self) -> dict[str, pd.Series]:

@@ -116,10 +116,6 @@ class Snapshot:
         return self.graph.ids.get_indexer(self.flagged.index)
 
     @cached_property
-    def newly_flagged(self) -> list[str]:
-        return self.alerts.nodes(NEW)
-
-    @cached_property
     def alerts(self) -> Alerts:
         """What is new or reopened with the latest data, and awaits a verdict."""
         table = self.raised

@@ -20,7 +20,7 @@ NOVELTY = 5.0  # and one typology in it, if that is this many times as strong as
 
 
 def triage(lines: pd.DataFrame, earlier: pd.DataFrame, period: int) -> pd.DataFrame:
-    """The alerts of one `period` by node, strongest first.
+    """The alerts of one `period` by node: the reopened and then the new, each with the strongest first.
 
     Each has its `status` and `strength`, the period in which it was `first found`, and the `what`, `rows` and
     `own period` of its leading line.
@@ -34,8 +34,7 @@ def triage(lines: pd.DataFrame, earlier: pd.DataFrame, period: int) -> pd.DataFr
     reopened = _reopened(lines[lines["node"].isin(closed.index)], closed)
     quiet = earlier.index[earlier["verdict"] == Verdict.NORMAL].difference(reopened.index)
     new = _new(lines, quiet, period).drop(earlier.index, errors="ignore")
-    alerts = pd.concat([reopened.assign(status=REOPENED), new.assign(status=NEW)])
-    return alerts.sort_values("strength", ascending=False, kind="stable")
+    return pd.concat([reopened.assign(status=REOPENED), new.assign(status=NEW)])
 
 
 def _reopened(lines: pd.DataFrame, periods: pd.Series) -> pd.DataFrame:

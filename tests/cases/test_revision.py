@@ -75,9 +75,9 @@ def test_only_new_nodes_are_new_when_ids_gain_their_kind(upload):
     files = Files((upload("user,film\n1,101\n2,101\n2,102\n"),))
     first = Workspace.create(Settings(cut=Cut(share=1.0)), files, {"two_kinds": True})
     later = first.add_data(Files((upload("user,film\n101,1\n", "later.csv"),)))
-    assert later.findings().newly_flagged == ["user:101"]
+    assert later.findings().alerts.nodes("new") == ["user:101"]
     later.case.update(kind="film")
-    assert later.findings().newly_flagged == ["film:1"]
+    assert later.findings().alerts.nodes("new") == ["film:1"]
 
 
 def test_adding_a_file_again_changes_nothing(january, upload):

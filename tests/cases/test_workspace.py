@@ -71,7 +71,7 @@ def test_new_data_keeps_marks_by_id_and_shows_new_flags(workspace, upload):
     workspace.case.update(cut=Cut(share=1.0))
     newer = workspace.replace_data(Files((upload("source,target\nz,b\nb,a\na,c\nc,z\n", "april.csv"),)))
     snapshot = newer.findings()
-    assert (snapshot.verdicts.normal, snapshot.newly_flagged) == (["a", "b"], ["z"])
+    assert (snapshot.verdicts.normal, snapshot.alerts.nodes("new")) == (["a", "b"], ["z"])
     assert newer.case.verdicts.normal == ["NA", "a", "b"]  # kept, should the node come back
     assert [path.name for path in newer.case.folder.rglob("*.csv")] == ["april.csv"]
 
