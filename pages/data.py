@@ -26,11 +26,12 @@ with left:
     from_a_database(reading)
 with right:
     unsettled_cases()
+    above = st.container()
     if workspace := open_workspace():
         report(workspace)
-    monitored = st.container()
+    below = st.container()
     saved(workspace)
     samples()
 if workspace:
-    with monitored:  # last, since it may have to wait for scores
+    with above if workspace.data.period > 1 else below:  # last, since it may have to wait for scores
         monitoring(workspace)

@@ -86,13 +86,13 @@ class Alerts:
         if pd.isna(what := alert.get("what")):
             return "It is flagged now, and was not before the latest data."
         timeline = self.rows.events.timeline
-        since = alert["period"] if alert["status"] == REOPENED else self.dataset.data.period - 1
+        since = alert["period"] if alert["status"] == REOPENED else alert["first found"] - 1
         events = timeline.events_of(position)
         if not len(events):  # an identifier, or a node of the node table
             events = np.sort(timeline.events[timeline.graph.rows_naming(np.array([position]))])
         periods = self.dataset.periods[timeline.rows[events]]
         later, earlier = events[periods > since], events[periods <= since]
-        if alert["status"] == REOPENED and alert["own period"] not in periods:
+        if alert["own period"] not in periods:
             found = f"{counted(int(alert['rows']), 'row')} in a pattern ({what})"
             found = "unusual rows" if what in (ODD_ROW, PROFILE, LISTED) else found
             return f"It had {found} in period {int(alert['own period'])}, whose file has been replaced since."
@@ -112,7 +112,8 @@ class Alerts:
             own = later[np.isin(later, events.schemes.events_of(pattern.number))]
             if len(own):
                 whole = f" {pattern.text}" * (pattern.kind in GROUP_KINDS)  # its own part says little there
-                return f"It {Episode(timeline, own).part_of(position)}, in a pattern ({pattern.kind}).{whole}"
+                part = Episode(timeline, own).part_of(position)
+                return f"It {part}. That is in a pattern ({pattern.kind}).{whole}"
             if not len(later) or pattern.number in self.new_patterns:
                 return f"A pattern with earlier rows of it goes on ({pattern.kind}). {pattern.text}"
         return f"It {Episode(timeline, later).part_of(position)}." if len(later) else ""

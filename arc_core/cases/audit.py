@@ -11,7 +11,7 @@ from arc_core.cases.periods import data_by_version
 def audit_log(case: Case) -> pd.DataFrame:
     """`Verdicts.history`, with the step that an undo or redo `reverts`, and the data that was on screen.
 
-    That is its `version`, and the edge `files` that its period brought, with their `SHA-256`.
+    That is its `version`, and the `files` that its period brought, with their `SHA-256`.
     """
     verdicts = case.verdicts
     files = data_by_version(case)[["files", "SHA-256"]]  # read second, so that it has every step's version

@@ -196,6 +196,10 @@ class Case:
                 before, standing = log.state(subject), log.standing.get(subject)
                 # The same verdict on later data says something new.
                 renewed = standing and fields.get("verdict") and standing.judged.period < seen.period
+                # The note that explained an overturned verdict must not pass for the reason of the new one.
+                overturned = renewed and before.verdict not in ("", fields["verdict"])
+                if standing and overturned and standing.changed.period < seen.period:
+                    fields = {"note": "", **fields}
                 if (after := before._replace(**fields)) != before or renewed:
                     entries.append((subject, after))
             if not entries:

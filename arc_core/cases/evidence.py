@@ -7,7 +7,7 @@ A *line* of evidence is one node's part in one typology of one scheme, or its od
     what      a typology, ODD_ROW, PROFILE or LISTED
     strength  in multiples of ARC+'s automatic cut
     size      the node's largest amount in it, in multiples of the typical one; for a profile, its score
-    rows      the node's rows in it; for a profile, the table's
+    rows      the node's rows in it; for a profile, the table's; for a listing, the lists' last log step
     core      whether the node carries the scheme
     period    that of the node's last row in it
     until     that of the last row in it, whoever's

@@ -98,7 +98,7 @@ class IdList:
     def __str__(self) -> str:
         matched, absent = len(self.entries), len(self.absent)
         names = " and ".join(dict.fromkeys(column.name for column in self.columns))
-        text = f"{matched:,} of {matched + absent:,} ids{f' in {names}' * (self.cells.shape[1] > 1)} "
+        text = f"{matched:,} of {matched + absent:,} ids{f' (column {names})' * (self.cells.shape[1] > 1)} "
         text += f"{'is' if matched == 1 else 'are'} in this data."
         return (
             text

@@ -31,7 +31,7 @@ class Monitor:
         self._unmarked, self._lock = fitted.unmarked, fitted.lock
         self._lists: Watchlists | None = None
         self._lines: tuple[dict[str, Any], pd.DataFrame] | None = None
-        self._raised: dict[int, tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]] = {}
+        self._raised: dict[tuple[int, int], tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]] = {}
 
     def watchlists(self, saved: Verdicts) -> Watchlists:
         standing = saved.about(WATCHLIST)
@@ -67,15 +67,15 @@ class Monitor:
             numbers = self._numbering(list(zip(table.pop("kind"), table.pop("id"), strict=True)))
         return table.set_axis(numbers)
 
-    def raised(self, period: int, lines: pd.DataFrame, given: pd.DataFrame) -> pd.DataFrame:
-        """A period's alerts, judged or not, each with the `verdict`, `note` and `time` that it began with."""
+    def raised(self, period: int, lines: pd.DataFrame, given: pd.DataFrame, since: int) -> pd.DataFrame:
+        """As `triage`, judged or not, each with the `verdict`, `note` and `time` that it began with."""
         earlier = given[given["period"] < period]
         earlier = earlier[~earlier.index.duplicated(keep="last")]
-        covering = earlier[["verdict", "period"]].sort_index()
+        covering = earlier[["verdict", "period", "step"]].sort_index()
         with self._lock:
-            known = self._raised.get(period)
+            known = self._raised.get((period, since))
             if known is None or known[0] is not lines or not known[1].equals(covering):
-                known = self._raised[period] = lines, covering, triage(lines, covering, period)
+                known = self._raised[period, since] = lines, covering, triage(lines, covering, period, since)
         return known[2].join(earlier).fillna({"verdict": "", "note": ""})
 
     def awaiting(self, saved: Verdicts, progress: Progress = silent) -> pd.DataFrame:
@@ -83,7 +83,7 @@ class Monitor:
         if self.period == 1:
             return pd.DataFrame(columns=["status", "verdict", "note", "time"], index=pd.Index([], str))
         given = self.given(saved)
-        alerts = self.raised(self.period, self.lines(saved, progress), given)
+        alerts = self.raised(self.period, self.lines(saved, progress), given, since=2)
         alerts = alerts[(alerts.index >= 0) & ~alerts.index.isin(given.index[given["period"] >= self.period])]
         return alerts.set_axis(self.dataset.graph.ids[alerts.index.to_numpy(int)])
 
@@ -113,7 +113,9 @@ class Monitor:
         listed = listed_lines(
             graph, self.watchlists(saved).bad, np.flatnonzero(periods == self.period), self.period
         )
-        lines = pd.concat([lines, listed], ignore_index=True).assign(found=self.period)
+        lines = pd.concat(
+            [lines, listed.assign(rows=max(basis["lists"], default=0))], ignore_index=True
+        ).assign(found=self.period)
         if stored.get(self.period) != basis:
             with suppress(CaseError):  # a full disk must not hide the alerts
                 self._save(basis, lines)

@@ -32,7 +32,7 @@ def periods_of(monitor: Monitor, progress: Progress = silent) -> pd.DataFrame:
     table = table.loc[: monitor.period, ["files", "rows", "until"]]
     counts = {}
     for period in table.index.intersection([*ledger.saved_bases(monitor.case), monitor.period]):
-        alerts, later = monitor.raised(period, lines, given), given[given["period"] >= period]
+        alerts, later = monitor.raised(period, lines, given, period), given[given["period"] >= period]
         alerts = alerts[alerts["first found"] == period]
         outcomes = later.loc[~later.index.duplicated(), "verdict"].reindex(alerts.index).dropna()
         confirmed = int((outcomes == Verdict.ANOMALOUS).sum())
@@ -51,13 +51,13 @@ def periods_of(monitor: Monitor, progress: Progress = silent) -> pd.DataFrame:
 def data_by_version(case: Case) -> pd.DataFrame:
     """By version of the data, its `period` and what that brought: `files`, `SHA-256`, `rows`, `until`."""
     facts: dict[int, dict[str, Any]] = {}
-    held: dict[int, dict[str, str]] = {}  # by period, the edge files' names by checksum
+    held: dict[int, dict[str, str]] = {}  # by period, the files' names by checksum
     with storage.transaction(case.database) as database, storage.parsing("list of files"):
         for version, period, text in database.execute(
             "SELECT version, period, data FROM versions ORDER BY 1"
         ):
             saved = json.loads(text)
-            paths = [PurePosixPath(path) for part, path in saved["paths"] if part == "edges"]
+            paths = [PurePosixPath(path) for _, path in saved["paths"]]
             files = held[period] = {path.parent.name: path.name for path in paths}
             came = {key: name for key, name in files.items() if key not in held.get(period - 1, ())} or files
             facts[version] = {

@@ -19,28 +19,33 @@ SIZE_GROWTH = 3.0  # or if its amounts are this many times as large
 NOVELTY = 5.0  # and one typology in it, if that is this many times as strong as it ever was
 
 
-def triage(lines: pd.DataFrame, earlier: pd.DataFrame, period: int) -> pd.DataFrame:
-    """The alerts of one `period` by node: the reopened and then the new, each with the strongest first.
+def triage(lines: pd.DataFrame, earlier: pd.DataFrame, period: int, since: int) -> pd.DataFrame:
+    """The alerts of one `period` by node: the reopened, then the new from the latest period back.
 
     Each has its `status` and `strength`, the period in which it was `first found`, and the `what`, `rows` and
     `own period` of its leading line.
 
     Args:
         lines: Evidence, each line with the period in which it was `found`.
-        earlier: `verdict` and `period` by node, of the verdicts that stood when this period began.
+        earlier: `verdict`, `period` and `step` by node, of the verdicts that stood when this period began.
+        since: The first period whose new alerts are carried over, if they have no verdict.
     """
     lines = lines[lines["found"] <= period]
-    closed = earlier.loc[earlier["verdict"].isin(CLOSING), "period"]
+    closed = earlier[earlier["verdict"].isin(CLOSING)]
     reopened = _reopened(lines[lines["node"].isin(closed.index)], closed)
     quiet = earlier.index[earlier["verdict"] == Verdict.NORMAL].difference(reopened.index)
-    new = _new(lines, quiet, period).drop(earlier.index, errors="ignore")
+    new = pd.concat([_new(lines, quiet, each) for each in range(period, since - 1, -1)])
+    new["first found"] = new.groupby(level=0)["first found"].transform("min")
+    new = new[~new.index.duplicated()].drop(earlier.index, errors="ignore")
     return pd.concat([reopened.assign(status=REOPENED), new.assign(status=NEW)])
 
 
-def _reopened(lines: pd.DataFrame, periods: pd.Series) -> pd.DataFrame:
-    later = lines["period"].to_numpy() > periods[lines["node"]].to_numpy()
+def _reopened(lines: pd.DataFrame, closed: pd.DataFrame) -> pd.DataFrame:
+    verdicts = closed.loc[lines["node"]]
+    later = lines["period"].to_numpy() > verdicts["period"].to_numpy()
+    unseen = (lines["what"] == LISTED) & (lines["rows"].to_numpy() > verdicts["step"].to_numpy())
     suspects = lines[later & (lines["until"] == lines["found"])]
-    return _strongest(suspects[_exceed(suspects, lines[~later])], REOPENED_FROM)
+    return _strongest(suspects[_exceed(suspects, lines[~later & ~unseen])], REOPENED_FROM)
 
 
 def _new(lines: pd.DataFrame, quiet: pd.Index, period: int) -> pd.DataFrame:
@@ -87,6 +92,10 @@ def _strongest(lines: pd.DataFrame, least: float) -> pd.DataFrame:
     ]
     lines["first found"] = lines.groupby("node")["found"].transform("min")
     leading = lines.sort_values(["strength", "part"], ascending=False, kind="stable").drop_duplicates("node")
+    # A scheme's members stay together, and the one with the most rows in it comes before its payers.
+    best = leading.groupby(["found", "scheme"])["strength"].transform("max")
+    leading = leading.assign(best=best.where(leading["scheme"] >= 0, leading["strength"]))
+    leading = leading.sort_values(["best", "core", "rows"], ascending=False, kind="stable")
     return leading.set_index("node")[["strength", "first found", "what", "rows", "period"]].rename(
         columns={"period": "own period"}
     )

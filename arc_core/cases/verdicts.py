@@ -124,20 +124,21 @@ class Verdicts:
         return {subject: now for subject, now in self._log.standing.items() if subject.about == what}
 
     def by_period(self, about: str) -> pd.DataFrame:
-        """Each subject's last verdict of each `period`, the earliest first, with its `note` and `time`.
+        """Each subject's last verdict of each `period`, the earliest first, with `note`, `time`, `step`.
 
         One that was undone is left out, and so are all of a subject that is unmarked by now.
         """
         standing = {subject: now for subject, now in self.about(about).items() if now.state.verdict}
         replaced = (each for change in self._log.done for each in change.replaced.items())
         last = {
-            (*subject[1:], then.judged.period): (*then.state[:2], then.judged.time)
+            (*subject[1:], then.judged.period): (*then.state[:2], then.judged.time, then.judged.number)
             for subject, then in chain(replaced, standing.items())
             if then and then.state.verdict and subject in standing
             if then.judged.period <= standing[subject].judged.period
         }
         table = _frame(
-            [(*key, *said) for key, said in last.items()], ["kind", "id", "period", "verdict", "note", "time"]
+            [(*key, *said) for key, said in last.items()],
+            ["kind", "id", "period", "verdict", "note", "time", "step"],
         )
         return table.sort_values("period", kind="stable")
 

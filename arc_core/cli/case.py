@@ -31,7 +31,7 @@ from arc_core.export import Handover
 from arc_core.io import add_read_flags, options_from_flags
 from arc_core.progress import Progress
 
-MARKS = [Verdict.NORMAL, Verdict.ANOMALOUS, Verdict.DISMISSED]
+MARKS = [Verdict.NORMAL, Verdict.ANOMALOUS, Verdict.DISMISSED, Verdict.VICTIM]
 
 
 def add_flags(parser: ArgumentParser) -> None:

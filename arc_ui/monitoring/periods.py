@@ -17,7 +17,8 @@ _HELP = {
     "Reopened": "Cleared earlier, and with new evidence since",
     "Open": "Alerts without a verdict",
     "Confirmed": "Alerts that were marked anomalous",
-    "Hit rate": "The share of the judged alerts that was confirmed",
+    "Cleared": "Alerts with any other verdict",
+    "Hit rate": "Confirmed, as a share of confirmed and cleared",
     "Verdicts": "All nodes that were judged in this period, with an alert or not",
 }
 
@@ -35,11 +36,13 @@ def periods(workspace: Workspace) -> None:
             st.switch_page(page("explore"))
     shown = {
         "Period": [f"{period}. {files}" for period, files in table["files"].items()],
+        "Until": table["until"].map(lambda time: str(time).split()[0], na_action="ignore"),
         "Rows": table["rows"],
         "Alerts": table[NEW] + table[REOPENED],
         "Reopened": table[REOPENED],
         "Open": table["open"],
         "Confirmed": table["confirmed"],
+        "Cleared": table["cleared"],
         "Hit rate": 100 * table["hit rate"],
         "Verdicts": table["verdicts"],
     }

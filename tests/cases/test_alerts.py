@@ -75,6 +75,8 @@ def test_a_cleared_node_with_new_evidence_is_reopened_until_its_next_verdict(jud
     assert LANDLORD not in april.findings().flagged.index
     april.case.undo()
     assert reopened(april) == [LANDLORD]
+    april.case.record({LANDLORD: Verdict.ANOMALOUS})  # the note was the reason for clearing it
+    assert april.case.verdicts.notes([LANDLORD, DEALER]).tolist() == ["", "checked"]
 
 
 def test_what_changed_can_be_counted_in_the_file(judged, file):
@@ -95,7 +97,10 @@ def test_what_goes_on_as_before_stays_quiet_in_every_period(judged, file, verdic
     for first in (90, 120, 150):
         workspace = workspace.add_data(file(days(first, first + 30), f"{first}.csv"))
         assert reopened(workspace) == [LANDLORD]  # which nobody has judged again
-    assert not {"p1", "p2", DEALER} & set(workspace.findings().alerts.table.index)
+    alerts = workspace.findings().alerts  # April's are still there, until they have a verdict
+    assert {"p1", "p2"} <= set(alerts.nodes("new")) and "in a pattern (cycle)" in alerts.change("p2")
+    workspace.case.record({"p1": Verdict.DISMISSED})
+    assert not {"p1", DEALER} & set(workspace.findings().alerts.table.index)
     workspace.case.record({DEALER: Verdict.NONE})
     assert DEALER in workspace.findings().alerts.nodes("new")  # so it was the verdict that kept it quiet
 
@@ -207,6 +212,13 @@ def test_a_listed_node_raises_an_alert_when_later_data_brings_it(judged, file, u
     gift = pd.DataFrame([("p8", "m77", START + pd.Timedelta(days=130), 20, "Y1")], columns=BANK.columns)
     alerts = first.add_data(file(gift)).findings().alerts
     assert alerts.nodes("new") == ["m77"] and alerts.change("m77").startswith("It is on the watchlist Mules.")
+
+
+def test_a_listing_reopens_only_the_verdicts_that_came_before_it(judged, file):
+    first = judged()
+    watch(first.case, "Police", IdList.of(["p9", "p10"], first.graph))
+    first.case.record({"p10": Verdict.NORMAL})
+    assert reopened(first.add_data(file(days(120, 150)))) == ["p9"]
 
 
 def test_adding_to_a_case_that_was_looked_at_scores_nothing_and_reads_once(judged, file, monkeypatch):

@@ -113,7 +113,7 @@ def test_marks_are_one_step_and_absent_ids_are_kept(run, case, folder):
     said = run(
         "mark", case.id, "--normal", folder / "fine.csv", "--anomalous", folder / "bad.txt", "--note", "HR"
     )
-    assert said[0] == "" and "fine.csv: 1 of 2 ids in account is in this data" in said[1]
+    assert said[0] == "" and "fine.csv: 1 of 2 ids (column account) is in this data" in said[1]
     assert (case.verdicts.normal, case.verdicts.anomalous) == (["a1", "z9"], ["a2"])
     assert (set(case.verdicts.nodes["note"]), len(case.verdicts.steps)) == ({"HR"}, 2)
     both = "--normal", folder / "bad.txt", "--dismissed", folder / "bad.txt"
@@ -157,6 +157,7 @@ def test_april_in_the_bank(run, folder, shared):
         run("mark", "Bank", f"--{verdict}", folder / "ids.txt", "--note", "seen in March")
     run("add", "Bank", bank / "april.csv.gz")
     alerts = table(run("alerts", "Bank")[0]).set_index("node")
+    assert landlord in alerts.index[:10]
     assert len(alerts) <= 60 and april.index.isin(alerts.index).mean() >= 0.75
     assert alerts.loc[landlord, ["status", "verdict", "note"]].tolist() == [
         "reopened",

@@ -42,7 +42,18 @@ def test_the_periods_show_once_there_is_a_second(visit, first):
     app = visit("data", case=first.case.id)
     assert f"**{count - 2} alerts** await a verdict: {count - 3} new, 1 reopened." in texts(app)
     table = next(each.value for each in app.dataframe if "Hit rate" in each.value)
-    assert table.iloc[0].tolist() == ["2. april.csv", len(days(90, 120)), count, 1, count - 2, 1, 50, 2]
+    assert table.iloc[0].tolist() == [
+        "2. april.csv",
+        "2025-04-30",
+        len(days(90, 120)),
+        count,
+        1,
+        count - 2,
+        1,
+        1,
+        50,
+        2,
+    ]
 
 
 def test_a_watchlist_is_added_counted_and_removed(visit, first):
@@ -57,7 +68,7 @@ def test_a_watchlist_is_added_counted_and_removed(visit, first):
     next(each for each in app.file_uploader if each.label == "Watchlist").set_value(upload)
     shown = texts(press("Add the list"))
     assert "**` [police] `** :red-badge[Known bad]" in shown
-    assert "` 1 of 3 ids in account is in this data. The other 2 are kept for later data. `" in shown
+    assert "` 1 of 3 ids (column account) is in this data. The other 2 are kept for later data. `" in shown
     assert "[police]" not in texts(press("Remove"))
 
 
