@@ -25,6 +25,7 @@ class Desk:
 
     id: str = field(default_factory=lambda: secrets.token_hex(4))
     review: Review = field(default_factory=Review)
+    version: int | None = None  # of the data that was last on screen
     listing: str = NODE  # the worklist on screen
     page: int | None = None  # of that list; None follows the queue
     view: str | None = None  # what is shown beside it; None leaves that to the data

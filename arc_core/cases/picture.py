@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,13 @@ from arc_core.cases.items import Item, pattern_of, patterns_holding
 from arc_core.cases.log import NODE, ROW
 from arc_core.cases.snapshot import Snapshot
 from arc_core.graph import NOBODY
+from arc_core.investigate.roles import flows
 from arc_core.investigate.scene import PART_CENTRES, Scene
 
+if TYPE_CHECKING:
+    from arc_core.explain.patterns import Pattern
+
+SMALL_PATTERN = 12  # nodes
 AROUND_A_ROW = 3  # rows before it and after it
 
 
@@ -55,8 +60,17 @@ def story_of(snapshot: Snapshot, item: Item) -> Story | None:
         position = graph.positions(item.nodes)
         for pattern, part in scored.patterns_of(position[0])[:1]:
             if part >= WEAKEST_PART:
-                return Story(f"The {pattern.kind} that it is part of", pattern.row_numbers, position)
+                return _part_in(snapshot, pattern, position)
     return None
+
+
+def _part_in(snapshot: Snapshot, pattern: Pattern, position: np.ndarray) -> Story:
+    """In a large pattern, the node's own partners would be folded away among the others."""
+    graph, rows = snapshot.graph, pattern.row_numbers
+    own = rows[np.any([nodes[rows] == position for nodes in graph.parties.values()], 0)]
+    if len(pattern.positions) > SMALL_PATTERN and flows(graph) and 1 < len(own) < len(rows):
+        return Story(f"Its own part in the {pattern.kind}", own, position)
+    return Story(f"The {pattern.kind} that it is part of", rows, position)
 
 
 def _around(snapshot: Snapshot, row: int) -> np.ndarray:

@@ -143,7 +143,7 @@ class Review:
             changed, judged = self._reverted(case, step, case.undo(step.number))
             self.chosen = judged or _alone(changed)
             self._judged = [item for item in self._judged if item != judged]
-            self.said = f"Took back the {_words(step, changed)}."
+            self.said = f"Took back the {_words(step, judged or changed)}."
         else:
             self.said = "There is nothing to undo."
 
@@ -158,7 +158,7 @@ class Review:
             changed, judged = self._reverted(case, step, case.redo(step.number))
             self.chosen = None if step.reviewed else _alone(changed)
             self._judged += [judged] if judged else []
-            self.said = f"Restored the {_words(step, changed)}."
+            self.said = f"Restored the {_words(step, judged or changed)}."
         else:
             self.said = "There is nothing to redo."
 

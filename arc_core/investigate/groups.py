@@ -29,7 +29,7 @@ def connected_groups(
     With several kinds of node, those of one kind may never touch. They are connected by many shared partners,
     or by an identifier that few others have.
     Hubs and chance links join many rings into one mass, so a large group is split unless it is tightly knit.
-    `schemes` gives each position's scheme, or -1. A link between two different ones ties nothing.
+    `schemes` gives each position's scheme, or -1. Only a link within one of them ties.
     """
     if not len(positions):
         return []
@@ -39,8 +39,7 @@ def connected_groups(
         links = links + _sharing_partners(rows) + _sharing_identifiers(graph, rows)
     if schemes is not None:
         links = links.tocoo()
-        one, other = schemes[links.row], schemes[links.col]
-        tying = (one == other) | (one < 0) | (other < 0)
+        tying = schemes[links.row] == schemes[links.col]
         links = sparse.csr_array((links.data[tying], (links.row[tying], links.col[tying])), links.shape)
     group = _split_components(links.astype(bool).astype(np.float32))
     grouped = np.flatnonzero(np.bincount(group)[group] > 1)

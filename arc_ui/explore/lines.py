@@ -12,6 +12,7 @@ from arc_core.cases.findings import findings_of
 from arc_core.cases.items import GROUP, PATTERN, Item, pattern_key
 from arc_core.cases.log import NODE, ROW
 from arc_core.cases.worklists import Worklist
+from arc_core.graph import Graph, Role
 from arc_core.investigate.names import display_names, few_named, row_in_words
 from arc_core.investigate.tally import Tally
 from arc_ui.text import counted, percentile_text
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 Line = dict[str, Any]  # as static/ranking.js draws it
 
+_YES_NO = ["true", "false", "yes", "no"]
 _leading: WeakKeyDictionary["Result", dict[str, str]] = WeakKeyDictionary()  # by node
 
 
@@ -98,7 +100,8 @@ def _rows(entries: Worklist, rows: np.ndarray) -> Iterator[Line]:
     from arc_core.detectors.row_reasons import explain_rows
 
     graph, scored = entries.graph, entries.result.rows
-    for row, explanation in zip(rows, explain_rows(scored, rows, limit=2), strict=True):
+    columns = explain_rows(scored, rows, limit=2), _particulars(graph, rows)
+    for row, explanation, particulars in zip(rows, *columns, strict=True):
         tally, (first, *others) = Tally.of(graph, np.array([row])), explanation.reasons
         # All rows of a pattern share its sentence, so a line tells what is its own.
         reason = (
@@ -112,9 +115,22 @@ def _rows(entries: Worklist, rows: np.ndarray) -> Iterator[Line]:
             "title": explanation.row,
             "name": "".join(tally.sums) or tally.period(year=False),
             "parties": row_in_words(graph, row),
-            "reason": " · ".join(filter(None, [tally.period() * bool(tally.sums), reason])),
+            "reason": " · ".join(filter(None, [tally.period() if tally.sums else particulars, reason])),
             "score": f"Score {scored.values[row]:.4g}",
         }
+
+
+def _particulars(graph: Graph, rows: np.ndarray) -> list[str]:
+    """Each row's first few categories and yes/no cells, as in the file: "logon_type rdp, success False"."""
+    cells = graph.rows.cells(rows).astype("string")
+    few = [
+        name
+        for name in cells
+        if graph.rows.roles.get(name) == Role.CATEGORY or cells[name].str.lower().isin(_YES_NO).all()
+    ][:3]
+    return [
+        ", ".join(f"{name} {cell}" for name, cell in row.dropna().items()) for _, row in cells[few].iterrows()
+    ]
 
 
 def _patterns(entries: Worklist, numbers: np.ndarray) -> Iterator[Line]:

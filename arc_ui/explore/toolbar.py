@@ -19,6 +19,7 @@ from arc_ui.explore.training import detector_settings
 from arc_ui.session import guarded, shown_button
 from arc_ui.text import counted, literal
 
+MAX_ABSENT = 10  # ids that are named, so that a slip of the pen shows
 _PASTED_AS = {verdict.title(): verdict for verdict in Verdict if verdict}
 
 
@@ -84,6 +85,8 @@ def _mark_many(case: Case) -> None:
         raise InputError("There are no ids to mark. Paste some, or upload a list.")
     listed = IdList.of(ids, graph)
     review.mark(workspace.case, listed.ids, _PASTED_AS[state["pasted_as"]])
-    review.said = state["pasted_outcome"] = f"Marked as {state['pasted_as'].lower()}: {listed}"
+    review.said = f"Marked as {state['pasted_as'].lower()}: {listed}"
+    absent = ", ".join(listed.absent[:MAX_ABSENT] + ["…"] * (len(listed.absent) > MAX_ABSENT))
+    state["pasted_outcome"] = review.said + f" Not found: {absent}" * bool(absent)
     state["pasted_ids"] = ""
     empty_uploaders("id file")

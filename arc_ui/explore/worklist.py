@@ -25,6 +25,8 @@ _EMPTY = {
 def narrowed(snapshot: Snapshot) -> tuple[np.ndarray, Item | None]:
     """The entries that pass the filter, and what is under review."""
     review, wanted = desk().review, chosen_filter(snapshot, desk().listing)
+    if desk().version != (version := snapshot.dataset.data.version):
+        desk().version, review.said = version, ""  # it would be read as being about the new data
     if wanted != review.filter:
         desk().page = None
     review.follow(wanted)

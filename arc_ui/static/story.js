@@ -10,6 +10,10 @@ class Story extends Panel {
       const box = target.closest("[data-node]");
       if (box) this.select(this.ids[box.dataset.position]);
     };
+    root.querySelector(".fit").onclick = () => {
+      this.whole = !this.whole;
+      this.draw();
+    };
     new ResizeObserver(() => this.draw()).observe(root);
   }
 
@@ -28,21 +32,23 @@ class Story extends Panel {
     const [width, height] = [drawing.offsetWidth - 12, drawing.offsetHeight];
     if (!height) return;
     drawing.innerHTML = this.svg; // Python has escaped the analyst's text
-    const whole = drawing.firstChild;
-    const bands = bandsOf(whole, width / (whole.viewBox.baseVal.width * UNBROKEN <= width ? UNBROKEN : LEGIBLE));
+    const svg = drawing.firstChild;
+    const bands = bandsOf(svg, width / (svg.viewBox.baseVal.width * UNBROKEN <= width ? UNBROKEN : LEGIBLE));
     const [widest, tall] = [Math.max(...bands.map((band) => band[2])), bands.reduce((sum, band) => sum + band[3] + 20, -20)];
-    const scale = Math.min(width / widest, Math.max(LEGIBLE, Math.min(LARGEST, height / tall)));
-    const [lines, extents] = [element("div"), [...whole.children].map((part) => part.getBBox())];
+    const fitting = Math.min(LARGEST, height / tall);
+    const scale = Math.min(width / widest, this.whole || fitting >= UNBROKEN ? fitting : LEGIBLE);
+    const [lines, extents] = [element("div"), [...svg.children].map((part) => part.getBBox())];
     for (const band of bands) {
       if (band[0]) lines.append(element("p", "", "Continued: the first column repeats the last one above"));
-      const copy = lines.appendChild(whole.cloneNode(true));
+      const copy = lines.appendChild(svg.cloneNode(true));
       const outside = (_, at) => !overlaps(extents[at], band[0], band[0] + band[2]);
       for (const part of [...copy.children].filter(outside)) part.remove();
       copy.setAttribute("viewBox", band.join(" "));
       copy.style.cssText = `width: ${band[2] * scale}px; height: ${band[3] * scale}px`;
     }
     drawing.replaceChildren(lines);
-    this.root.toggleAttribute("data-tall", lines.offsetHeight > height + 8);
+    const label = this.whole ? "Enlarge" : "Scroll for the rest, or show all";
+    Object.assign(this.root.querySelector(".fit"), { hidden: fitting >= UNBROKEN, textContent: label });
     const [frame, focus] = [drawing, lines.querySelector(`[data-position="${this.focus}"]`)].map((part) => part?.getBoundingClientRect());
     drawing.scrollTop = focus ? drawing.scrollTop + focus.top - frame.top - (frame.height - focus.height) / 2 : 0;
   }

@@ -140,6 +140,16 @@ def test_an_item_is_pictured_by_its_own_rows(workspace):
     assert around.rows.tolist() == [row, *following]
 
 
+def test_in_a_large_pattern_a_node_is_pictured_by_its_own_rows(upload):
+    planted = [(f"p{20 + row}", f"p{11 + row % 2}", 44 + row / 4, 9100 + 30 * row) for row in range(24)]
+    planted += [("p11", "p13", 51.0, 110_000), ("p12", "p13", 51.1, 111_000), ("p13", "exit", 51.5, 220_000)]
+    frame = payments(*planted, background=ordinary_payments(people=120))
+    snapshot = Workspace.create(Settings(), Files((upload(frame.to_csv(index=False)),))).findings()
+    own = frame["id"].str.startswith("X") & (frame[["payer", "payee"]] == "p11").any(axis=1)
+    assert {"p11", "p12"} <= set(snapshot.result.patterns[0].nodes)
+    assert sorted(story_of(snapshot, Item(("p11",))).rows) == frame.index[own].tolist()
+
+
 def test_groups_keep_two_schemes_apart_and_leave_out_their_victims(upload):
     frame = payments(*CHAIN, *CYCLE, ("p3", "p12", 80.0, 12.5), background=ordinary_payments(people=120))
     workspace = Workspace.create(Settings(cut=Cut(top=12)), Files((upload(frame.to_csv(index=False)),)))

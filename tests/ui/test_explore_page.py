@@ -65,7 +65,7 @@ def test_pasted_and_uploaded_ids_are_marked_and_absent_ones_kept(app):
     present = ["acct-0001", "acct-0002", "acct-0003", "acct-0004"]
     assert findings(app).verdicts.normal == present
     assert findings(app).case.verdicts.normal == [*present, "acct-8888", "acct-9999"]
-    assert "4 of 6 ids" in app.success[0].value
+    assert re.search("4 of 6 ids.*Not found: acct-9999, acct-8888", app.success[0].value)
     press(app, "Remove all marks")
     assert findings(app).verdicts.normal == []
 
