@@ -71,3 +71,11 @@ def test_long_ids_can_be_told_apart_and_a_narrow_window_clips_nothing(new_tab, s
         parts = tab.settle().page.locator(PARTS)
         assert parts.count() > len(ids)
         assert parts.evaluate_all(OVERFLOWING) == []
+
+
+def test_a_status_of_two_lines_is_shown_whole(new_tab, server):
+    tab = new_tab(server, width=1024).open("/explore?sample=logons")
+    tab.case.record(dict.fromkeys(tab.ranking()[:3], "normal"))
+    line = tab.switch("Patterns").page.locator(".st-key-guidance")
+    expect(line).to_contain_text("looks anomalous")
+    assert line.evaluate_all(OVERFLOWING) == []
