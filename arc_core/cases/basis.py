@@ -85,7 +85,7 @@ class Basis:
         if examples < normal:
             text += f" ({examples:,} of the normal ones serve as examples)"
         if others := len(marks.normal) + len(marks.anomalous) - normal - anomalous:
-            text += f", besides {others:,} on other kinds"
+            text += f", besides {others:,} mark{'s' * (others != 1)} on other kinds of node"
         return text if self.peers is None else f"{text}, with peers by {self.peers}"
 
     def _row_ids(self, rows: np.ndarray) -> list[str]:

@@ -40,9 +40,12 @@ def test_the_basis_counts_the_marks_that_the_ranked_kind_is_scored_with(reviews)
     reviews.case.record(marks)
     snapshot = reviews.findings()
     assert str(snapshot.basis) == (
-        "ARC+, from 10 suggested typical nodes and 1 anomalous mark, besides 2 on other kinds"
+        "ARC+, from 10 suggested typical nodes and 1 anomalous mark, besides 2 marks on other kinds of node"
     )
-    assert str(snapshot.at(Cut(), "product").basis) == "ARC+, from 2 normal marks, besides 1 on other kinds"
+    assert (
+        str(snapshot.at(Cut(), "product").basis)
+        == "ARC+, from 2 normal marks, besides 1 mark on other kinds of node"
+    )
     reviews.case.update(detector="arc")
     assert str(reviews.findings().basis).startswith("ARC, from 10 suggested typical nodes,")
 
