@@ -60,7 +60,9 @@ def merit(column: Profile) -> float:
     identified = -0.5 if column.says({"name"}) else 0.5 * is_id(name)
     if stem & v.ENTITIES or (abs(column.side) == 1 and not stem):
         qualified = [word for word in words(name) if word in stem][-1:] if stem else []
-        return 2 + identified - (not v.KNOWN.issuperset(qualified) and not is_id(name))  # card_present
+        lesser = column.noun in v.GO_BETWEENS or not (v.KNOWN.issuperset(qualified) or is_id(name))
+        lesser = lesser or words(name)[-2:] == ("last", "4")
+        return 2 + identified - lesser  # send_agent, card_present, card_last4
     return (
         1.5 * bool(stem & v.ROLES)
         + identified
@@ -75,12 +77,8 @@ def acts_on(actor: Profile, thing: Profile) -> bool:
 
 def ranked_pairs(columns: list[Profile]) -> list[Pair]:
     """Every pair of these, best first."""
-    columns = (
-        columns
-        if len(varied := [one for one in columns if one.name or len(one.values) > 1 or len(one.sample) < 10])
-        < 2
-        else varied
-    )
+    varied = [one for one in columns if one.name or len(one.values) > 1 or len(one.sample) < 10]
+    columns = varied if len(varied) >= 2 else columns
     own = _own_scores(columns)
     pairs = [
         Pair(own[a] + own[b] + _score(a, b, columns), *_ordered(a, b)) for a, b in combinations(columns, 2)
@@ -104,6 +102,11 @@ def _own_scores(columns: list[Profile]) -> dict[Profile, float]:
             column.form in ("country", "currency", "file")
             or bool(merit(column) < 0 and column.stem & v.CODES)
             or bool(column in few and column.stem - v.ROLES - v.ENTITIES)
+            or (
+                column in few
+                and not column.side
+                and any(one.determines(column, 50) for one in columns if one not in few)
+            )
             or (worded and any(len(twin.values) > 2 * len(column.values) for twin in twins))
         )
 
@@ -118,9 +121,28 @@ def _own_scores(columns: list[Profile]) -> dict[Profile, float]:
         if column.name:
             score += merit(column) + math.log1p(len(column.values)) / math.log1p(most) / 2
             score -= 3 * (merit(column) <= 0.5 and not column.side and _numbers_rows(column))
-            score += column in twins and merit(column) < 1
+            score += merit(column) < 1 and (column in twins or holds_parties(column))
+        else:
+            score -= 3 * (
+                _numbers_rows(column) and column.variety > 0.97 and column not in twins and len(rivals) >= 2
+            )
         scores[column] = score
     return scores
+
+
+def holds_parties(column: Profile) -> bool:
+    """Whether the cells are like those of a party, and the name does not deny it: many ids that recur."""
+    named = merit(column) >= 1
+    shaped = column.form in _ADDRESSES or column.share(rf"{_CODED_ID}|^\p{{Lu}}\S* \p{{Lu}}") > 0.9
+    sized = column.numeric and (
+        (column.variety > 0.5 and column.is_unix_time()) or len({*map(len, column.values)}) > 2
+    )
+    many = (
+        len(column.values) > 12
+        and column.variety < 0.9
+        and column.form not in ("country", "currency", "file")
+    )
+    return many and (named or (merit(column) >= -0.5 and shaped and not sized and not _numbers_rows(column)))
 
 
 def _looks_like_party(column: Profile) -> bool:
@@ -133,18 +155,22 @@ def _looks_like_party(column: Profile) -> bool:
 def _numbers_rows(column: Profile) -> bool:
     """As a document number does: each value stands in one row, or in a few that follow each other."""
     runs = 1 + np.count_nonzero(np.diff(column.codes))
-    return len(column.sample) >= 20 and runs == len(column.values) > len(column.sample) / 10
+    once = len(column.cells) >= 100 and column.variety > 0.97
+    return once or (len(column.sample) >= 20 and runs == len(column.values) > len(column.sample) / 10)
 
 
 def _is_alias(column: Profile, other: Profile, columns: list[Profile]) -> bool:
     """Whether the other column is the better id of the same party, and this one follows from it."""
 
     def rank(one: Profile) -> tuple[float, ...]:
-        return merit(one) - 2 * one.share(r"^\D+ \D+$"), -columns.index(one)
+        opposite = [end for end in columns if end.side * one.side < 0]
+        lone = one.noun in v.CONTACTS and all(end.noun != one.noun for end in opposite)
+        unfit = lone * (4 if any(end.says({"name"}) for end in opposite) else 1)
+        return merit(one) - 2 * one.share(r"^\D+ \D+$") - unfit, len(one.values), -columns.index(one)
 
     same_side = column.side * other.side > 0
     alike = same_side or (len(column.values) > 0.6 * len(other.values) and column.side * other.side == 0)
-    return alike and rank(other) > rank(column) and other.determines(column)
+    return alike and rank(other) > rank(column) and other.determines(column) and not _numbers_rows(other)
 
 
 def _score(one: Profile, other: Profile, columns: list[Profile]) -> float:
@@ -154,46 +180,39 @@ def _score(one: Profile, other: Profile, columns: list[Profile]) -> float:
     if numeric and one.stem and other.stem and not (one.side or other.side or one.stem & other.stem):
         score /= 3  # different things that both count from 1
     addresses = one.form == other.form and one.form in _ADDRESSES and not (one.unique or other.unique)
-    if (
-        overlap < 0.05
-        and one.side * other.side >= 0
-        and (one.determines(other, 10) or other.determines(one, 10))
-    ):
-        score -= 3  # an id and its name, or its branch
+    ways = ((one, other), (other, one))
+    follows = any(
+        a.determines(b, 10) and (a.noun not in v.CONTACTS or b.noun not in v.PEOPLE) for a, b in ways
+    )
+    score -= 3 * (follows and overlap < 0.05 and one.side * other.side >= 0)  # an id and its name or branch
     score -= 6 * (one.copies(other) > 0.5 and len(one.sample) >= 20)
     coded = min(one.share(_CODED_ID), other.share(_CODED_ID)) > 0.9
     if one.name:
+        score -= 4 * (one.noun in v.GO_BETWEENS and other.noun in v.GO_BETWEENS)  # they share values too
+        score -= any(a.side and a.form == "ip" and b.noun in v.PEOPLE and not b.side for a, b in ways)
         score += 1.5 * (overlap > 0.01 and coded)  # no chance
         return score + _pairing(one, other) + (one.shape == other.shape) / 2 + addresses
     first, second = columns.index(one), columns.index(other)
     timed = [end.numeric and end.is_unix_time() for end in (one, other)]
-    score += (one.shape == other.shape and not numeric) + 5 * (
-        addresses or (overlap > 0.2 and coded and not numeric)
-    )
-    return (
-        score
-        - 0.6 * (first + second)
-        - 2 * (first > 1)
-        - 2 * (timed[0] != timed[1] or (timed[0] and first > 0))
-    )
+    score += 5 * (addresses or (overlap > 0.2 and coded and not any(timed)))
+    score += one.shape == other.shape and not numeric
+    late = 0.6 * (first + second) + 2 * (first > 1)
+    return score - late - 2 * (timed[0] != timed[1] or (timed[0] and first > 0))
 
 
 def _pairing(one: Profile, other: Profile) -> float:
     """How well the two names go together."""
     alike = one.stem - v.ROLES == other.stem - v.ROLES
     if one.side * other.side < 0:
-        return (
-            1
-            + 2 * min(abs(one.side), abs(other.side))
-            + alike
-            + (one.says(v.ROLES) == other.says(v.ROLES)) / 2
-        )
+        strength = min(abs(one.side), abs(other.side))
+        return 1 + 2 * strength + alike + (one.says(v.ROLES) == other.says(v.ROLES)) / 2
     if one.side and other.side:  # sender_name and sender_id
         return -4 if one.side * other.side == 1 or one.stem else 2  # but u and i
     acting = 2 * (acts_on(one, other) or acts_on(other, one))
     if one.side or other.side:
         refers = ("id",) in (words(one.name), words(other.name)) and one.overlap(other) > 0.1  # and parent_id
-        return max(abs(one.side + other.side) + bool(one.stem & other.stem) + 4 * refers, acting)
+        served = any(a.noun in v.PEOPLE and b.says({"seller"}) for a, b in ((one, other), (other, one)))
+        return max(abs(one.side + other.side) + 2 * served + bool(one.stem & other.stem) + 4 * refers, acting)
     if alike and one.stem:  # user_name and user_id
         return -3 * (one.overlap(other) < 0.05)
     return acting - any(end.noun in v.SHARED - v.PEOPLE for end in (one, other))

@@ -57,28 +57,22 @@ def account_column(sample: Sample, columns: list[Profile]) -> Profile | None:
         if min(merit(a), merit(b)) > 0
     ):
         return None
-    people = [column for column in actors if column.noun in v.PEOPLE]
+    own = [column for column in shared if column.variety > 0.7]  # in a log, all identifiers keep coming back
+    keys = sorted((column for column in actors if column.noun in v.PEOPLE), key=merit, reverse=True)[:1]
     others = [
-        c
-        for c in columns
-        if c.name
-        and c not in shared + actors
-        and (c.says(_ENROLMENTS) or not c.stem & v.KNOWN)
-        and (is_id(c.name) or c is columns[0])
+        c for c in columns if c.name and c not in shared + actors and (is_id(c.name) or c is columns[0])
     ]
-    for key in sorted(people, key=merit, reverse=True)[:1] or (
-        others[:1] if len(shared) >= 2 and not actors else []
-    ):
-        rows = sample.count(key.column, distinct=False)
-        linked = len(shared) >= 2 or (not actors[1:] and len(shared[0].values) < (shared[0].codes >= 0).sum())
-        if (
-            rows >= 10
-            and (key.codes >= 0).mean() > 0.9
-            and sample.count(key.column) >= 0.95 * rows
-            and linked
-        ):
-            return key
-    return None
+    if len(shared) >= 2 and own:
+        unnamed = [column for column in others if not actors and not column.stem & v.KNOWN]
+        keys += [
+            *(column for column in others if column.says(_ENROLMENTS) and (own[1:] or not actors)),
+            *unnamed,
+        ][:1]
+    linked = len(shared) >= 2 or (not actors[1:] and len(shared[0].values) < (shared[0].codes >= 0).sum())
+    single = (
+        key for key in keys if len(key.cells) >= 10 and (key.codes >= 0).mean() > 0.9 and key.variety >= 0.95
+    )
+    return next(single, None) if linked else None
 
 
 def further_parties(
@@ -89,14 +83,11 @@ def further_parties(
     for column in sorted(columns, key=merit, reverse=True):
         if column in ends or not _is_entity(column):
             continue
-        if of_accounts and is_shared(column):
-            found.append(column)
-        elif len(column.values) >= _FEWEST and not any(
-            _restates(sample, column, party) for party in ends + found
+        recurs = len(column.values) >= _FEWEST and column.variety < (0.99 if is_shared(column) else 0.9)
+        if (of_accounts and is_shared(column)) or (
+            recurs and not any(_restates(sample, column, party) for party in ends + found)
         ):
-            rows = sample.count(column.column, distinct=False)
-            if sample.count(column.column) < (0.99 if is_shared(column) else 0.9) * rows:
-                found.append(column)
+            found.append(column)
     return sorted(found, key=columns.index)
 
 

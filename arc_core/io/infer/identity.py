@@ -18,6 +18,10 @@ from arc_core.io.words import vocabulary as v
 from arc_core.io.words.names import words
 
 _MATCHINGS = {"email": Matching.EMAIL, "mail": Matching.EMAIL, "phone": Matching.PHONE}
+_SUSPECT = re.compile(
+    r"0+|9{4,}|-1|-9+|[-0 ]{5,}|NA|127\.0\.0\.1"
+    r"|(?i:extern[aeo]?l?|others?|misc|various|sonstige|diverse?|(otr|outr)os?|autres?|其他|外部)"
+)
 
 
 def kind_of(name: str, columns: list[Profile], identifier: bool, exact: bool) -> Kind:
@@ -56,11 +60,7 @@ def _blanks(columns: list[Profile], identifier: bool) -> tuple[str, ...]:
     counts = Counter(value for column in columns for value in column.ids.drop_null().to_pylist())
     if len(counts) < 8:
         return ()
-    suspects = {
-        value
-        for value in counts
-        if value[0] in "09-N1" and re.fullmatch(r"0+|9{4,}|-1|-9+|[-0 ]{5,}|NA|127\.0\.0\.1", value)
-    }
+    suspects = set(filter(_SUSPECT.fullmatch, counts))
     if not (suspects or identifier):
         return ()
     others = counts.keys() - suspects
@@ -70,7 +70,9 @@ def _blanks(columns: list[Profile], identifier: bool) -> tuple[str, ...]:
     def is_blank(value: str) -> bool:
         if not re.fullmatch(r"-?\d+", value):
             hub = counts[value] > 3 * median(counts.values())
-            return identifier or value[0] in "-0" or (value == "NA" and hub and columns[0].form != "country")
+            return (
+                identifier or value[0] in "-0" or (value.isalpha() and hub and columns[0].form != "country")
+            )
         if step is None:  # a number among other ids
             return (
                 len(value) > 1
@@ -93,25 +95,11 @@ def _has_digit(value: str) -> bool:
 
 def party_of(sample: Sample, column: Profile, kind: Kind, parties: list[Profile]) -> Party:
     others = [other for other in [*sample.columns.values()][:100] if other not in parties]
-    if kind.matching == Matching.EXACT:
-        within = None
-    else:
-        within = qualifier(
-            sample,
-            column,
-            others,
-            v.vocabulary("postcode zip zipcode postal")
-            if kind.matching == Matching.ADDRESS
-            else v.BANKS | {"agent"},
-        )
+    nouns = v.POSTCODES if kind.matching == Matching.ADDRESS else v.BANKS | {"agent"}
+    within = None if kind.matching == Matching.EXACT else qualifier(sample, column, others, nouns)
     name = None if kind.identifier else _name_column(column, others)
-    return Party(
-        column.column,
-        kind.name,
-        within,
-        name,
-        _separator(column, parties, kind) if column is parties[1] else None,
-    )
+    separator = _separator(column, parties, kind) if column is parties[1] else None
+    return Party(column.column, kind.name, within, name, separator)
 
 
 def qualifier(sample: Sample, column: Profile, others: list[Profile], nouns: frozenset[str]) -> str | None:

@@ -25,7 +25,8 @@ def two_kinds(one: Profile, other: Profile) -> Choice:
         return Choice("kinds", "two" if two else "one", reason, confidence)
 
     shared, numeric, mingled = one.values & other.values, one.numeric and other.numeric, _mingled(one, other)
-    if acts_on(one, other) or acts_on(other, one):
+    shopping = one.noun and not (one.side or shared) and other.says({"seller"})
+    if shopping or acts_on(one, other) or acts_on(other, one):
         owned = mingled and (one.stem | other.stem) & {"owner", "investor"}  # companies own companies
         return choice(not owned, "One end is named like someone who acts on the other.")
     if numeric and one.stem & v.PEOPLE and not one.side and not other.stem and len(other.values) >= 5:
@@ -34,16 +35,13 @@ def two_kinds(one: Profile, other: Profile) -> Choice:
             return choice(True, "The targets are numbered on a scale of their own.", 0.7)
     if mingled:
         return choice(False, "The same ids stand at both ends.")
-    roles = one.side * other.side < 0 or other.says(v.ROLES) or {one.noun, other.noun} <= v.PEOPLE
+    roles = (
+        one.side * other.side < 0 or other.says(v.ROLES, v.OTHER_SIDE) or {one.noun, other.noun} <= v.PEOPLE
+    )
     prefixes = [{re.sub(r"\d.*", "", value) for value in end.values} for end in (one, other)]
     opposed = one.side * other.side < 0 or other.says(v.OTHER_SIDE)
-    if (
-        one.stem
-        and other.stem
-        and not opposed
-        and [*map(len, prefixes)] == [1, 1]
-        and prefixes[0] != prefixes[1]
-    ):
+    coded = [*map(len, prefixes)] == [1, 1] and prefixes[0] != prefixes[1]
+    if coded and one.stem and other.stem and not opposed:
         return choice(True, "The ids of the two ends begin differently.", 0.8)
     if one.noun and other.noun and noun_of(one) != noun_of(other) and not roles and not shared:
         return choice(True, "The names are those of different things.")

@@ -8,7 +8,7 @@ import numpy as np
 
 from arc_core.graph.schema import Choice, Column, Schema
 from arc_core.graph.table import Role
-from arc_core.io.cells.numerals import INCOMING, OUTGOING, currency_signs
+from arc_core.io.cells.numerals import CURRENCY_CODES, INCOMING, OUTGOING, currency_signs
 from arc_core.io.cells.text import matches
 from arc_core.io.infer.leaks import FLAG
 from arc_core.io.infer.sample import Profile, Sample
@@ -18,7 +18,7 @@ from arc_core.io.words import vocabulary as v
 _LESSER = (
     (v.QUANTITIES - v.MONEY)
     | (v.LABELS - {"sar"})
-    | v.vocabulary("old new refund discount cashback vat avg mean max min unit")
+    | v.vocabulary("old new refund discount cashback vat freight shipping avg mean max min unit")
 )
 _OUT, _IN = v.vocabulary("debit out withdrawal withdrawals"), v.vocabulary("credit in deposit deposits")
 
@@ -27,13 +27,9 @@ def find_amount(sample: Sample, columns: Mapping[str, Column], cast: Schema) -> 
     numbers = with_role(sample, columns, Role.NUMBER)
 
     def fitness(column: Profile) -> tuple[bool, bool, bool, float]:
-        received = column.side > 0 or column.says({"received"})
-        return (
-            column.says({"amount", "amt"}),
-            not column.says({"price", "cost"}),
-            not received,
-            round(column.filled.mean(), 1),
-        )
+        given = column.side <= 0 and not column.says({"received"})
+        total = not column.says({"price", "cost"})
+        return column.says({"amount", "amt"}), total, given, round(column.filled.mean(), 1)
 
     if cast.describes_source:
         return Choice("amount", None, "The rows are accounts, so nothing flows.", 0.9)
@@ -42,12 +38,10 @@ def find_amount(sample: Sample, columns: Mapping[str, Column], cast: Schema) -> 
     if named := [column for column in numbers if column.says(v.MONEY) and not column.says(_LESSER)]:
         return Choice("amount", max(named, key=fitness).column, "It is named like an amount.", 0.9)
     for column in numbers:
-        unknown = (
-            not column.stem & v.KNOWN - {"sar"}
-            and column.share(r"[.,]\d\d$") > 0.5
-            and not column.share(r"[.,]\d{3,}$")
-        )
-        if unknown and np.median(abs(column.numbers)) > 5 and len(column.values) >= 10:
+        priced = column.says({*CURRENCY_CODES.lower().split("|")}) and not column.says(_LESSER - {"qty"})
+        cents = column.share(r"[.,]\d\d\D*$") > 0.5 and not column.share(r"[.,]\d{3,}$")
+        unknown = cents and not column.stem & v.KNOWN and np.median(abs(column.numbers)) > 5
+        if (priced or unknown) and len(column.values) >= 10:
             return Choice("amount", column.column, "Its numbers are written like money.", 0.6)
     return Choice("amount", None, "No column looks like money.", 0.8)
 

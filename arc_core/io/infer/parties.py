@@ -9,7 +9,7 @@ from arc_core.errors import InputError
 from arc_core.graph.matching import Matching
 from arc_core.graph.options import ReadOptions
 from arc_core.graph.schema import Choice, Schema
-from arc_core.io.infer.ends import Pair, candidates, merit, ranked_pairs
+from arc_core.io.infer.ends import Pair, candidates, holds_parties, merit, ranked_pairs
 from arc_core.io.infer.further import account_column, further_parties, is_shared
 from arc_core.io.infer.identity import kind_of, party_of
 from arc_core.io.infer.kinds import kinds_of, relations_of, two_kinds
@@ -31,17 +31,10 @@ def casts(sample: Sample, given: ReadOptions, known: Schema | None) -> Iterator[
     columns = candidates(sample)
     account = account_column(sample, columns) if given.parties != [] or source else None
     if account and source in (None, account.column) and (not target or is_shared(sample.columns[target])):
-        first = (
-            sample.columns[target]
-            if target
-            else next(filter(is_shared, further_parties(sample, columns, [account], True)))
-        )
-        why = Choice(
-            "parties",
-            f"{account.column} to {first.column}",
-            "Each row is one account, with its identifiers.",
-            0.9,
-        )
+        shared = filter(is_shared, further_parties(sample, columns, [account], True))
+        first = sample.columns[target] if target else next(shared)
+        answer = f"{account.column} to {first.column}"
+        why = Choice("parties", answer, "Each row is one account, with its identifiers.", 0.9)
         yield _cast(sample, given, columns, account, first, why, of_accounts=given.two_kinds is not False)
         if target:
             return
@@ -51,14 +44,9 @@ def casts(sample: Sample, given: ReadOptions, known: Schema | None) -> Iterator[
         )
         return
     fixed = sample.columns[source or target or ""] if source or target else None
-    columns = [column for column in columns if column.column != given.row_id and column is not fixed] + [
-        *filter(None, [fixed])
-    ]
-    pairs = [
-        pair
-        for pair in ranked_pairs(sorted(columns, key=lambda c: sample.names.index(c.column)))
-        if fixed in (None, *pair[1:])
-    ]
+    usable = {column for column in columns if column.column != given.row_id} | {fixed}
+    columns = [column for column in sample.columns.values() if column in usable]
+    pairs = [pair for pair in ranked_pairs(columns) if fixed in (None, *pair[1:])]
     if not account:
         check_has_edges(sample, pairs, guessed=fixed is None)
     for pair in pairs:
@@ -74,30 +62,34 @@ def _given(source: str, target: str) -> Choice:
 
 
 def _confidence(best: Pair, pairs: list[Pair], cast: Schema, guided: bool) -> Choice:
-    """A rival is a pair with a column that this reading has no use for."""
-    used = {column for party in cast.parties for column in (party.column, party.within, party.name)}
+    """A rival is a pair with a column that this reading has no use for, and that follows from neither end."""
     _, one, other = best
-
     paired = one.side * other.side < 0 or one.overlap(other) > 0.05 or len(one.tables[0].names) == 2
-    weakest = min(merit(one), merit(other))
-
-    def is_rival(pair: Pair) -> bool:
-        spare = [
-            end
-            for end in pair[1:]
-            if end.column not in (used if paired or weakest > 0 else cast.relations[0])
-        ]
-        return any(not (one.determines(end) or other.determines(end)) for end in spare)
-
-    lead = best.score - next((pair.score for pair in pairs if is_rival(pair)), -99)
+    weakest, plain = min(merit(one), merit(other)), holds_parties(one) and holds_parties(other)
+    used = {column for party in cast.parties for column in (party.column, party.within, party.name)}
+    used = used if paired or weakest > 0 else {*cast.relations[0]}
+    spare = {
+        end
+        for end in {end for pair in pairs for end in pair[1:]}
+        if end.column not in used and not (one.determines(end) or other.determines(end))
+    }
+    strong = set(filter(holds_parties, spare))
+    lead = best.score - next(
+        (pair.score for pair in pairs if (strong if plain else spare) & {*pair[1:]}), -99
+    )
     answer = " to ".join(cast.relations[0])
+    numbered = all(len(end.values) > 12 and end.share(r"\d") > 0.9 and not end.unique for end in (one, other))
+    if one.name:
+        unclear = lead < (0.4 if paired or weakest > 0 else 1.5) or (
+            weakest <= -2 and not (paired or numbered)
+        )
+        unclear |= bool(strong) and not paired and (weakest < 1 or (not plain and lead < 1.5))
+    else:
+        unclear = bool(strong) and not paired and not (one.form and one.form == other.form)
+    if unclear and not guided:
+        return Choice("parties", answer, "Other columns fit as well.", UNCLEAR)
     if not one.name:
         return Choice("parties", answer, "They are the first columns that hold ids.", 0.7)
-    numbered = all(len(end.values) > 12 and end.share(r"\d") > 0.9 and not end.unique for end in (one, other))
-    if not guided and (
-        lead < (0.4 if paired or weakest > 0 else 1.5) or (weakest <= -2 and not paired and not numbered)
-    ):
-        return Choice("parties", answer, "Other columns fit as well.", UNCLEAR)
     priced = any(says(name, {"amount"}) for name in one.tables[0].names)
     if priced and not (guided or cast.two_kinds or one.side or other.side or one.noun):
         doubt = (
@@ -128,18 +120,13 @@ def _cast(
     else:
         further = [sample.columns[sample.column(name)] for name in given.parties]
     parties = list(dict.fromkeys([source, target, *further]))
-    stated = next(
-        (
-            two
-            for two in (given.two_kinds, of_accounts or None, sample.tables[0].two_kinds)
-            if two is not None
-        ),
-        None,
-    )
+    stated = [
+        two for two in (given.two_kinds, of_accounts or None, sample.tables[0].two_kinds) if two is not None
+    ]
     two = (
-        two_kinds(source, target)
-        if stated is None
-        else Choice("kinds", "two" if stated else "one", "It was stated.")
+        Choice("kinds", "two" if stated[0] else "one", "It was stated.")
+        if stated
+        else two_kinds(source, target)
     )
     names = kinds_of(parties, two.answer == "two")
     kinds = {}
@@ -176,24 +163,16 @@ def _changed(
         if given.two_kinds is None and {source, target} == {*ends}
         else given.two_kinds,
     )
-    if (source, target, asked.parties, asked.exact_ids, asked.two_kinds) == (
-        *ends,
-        further,
-        exact,
-        known.two_kinds,
-    ):
+    before = (*ends, further, exact, known.two_kinds)
+    if (source, target, asked.parties, asked.exact_ids, asked.two_kinds) == before:
         return known.deciding(_given(source, target)) if given.source or given.target else known
     cast = next(casts(sample, asked, None))
     if asked.exact_ids != exact:
         return cast
-    kinds, parties = (
-        {kind.name: kind for kind in known.kinds},
-        {party.column: party for party in known.parties},
-    )
+    kinds = {kind.name: kind for kind in known.kinds if {source, target} == {*ends}}
+    parties = {party.column: party for party in known.parties}
     return replace(
         cast,
-        kinds=tuple(
-            kinds.get(kind.name, kind) if {source, target} == {*ends} else kind for kind in cast.kinds
-        ),
+        kinds=tuple(kinds.get(kind.name, kind) for kind in cast.kinds),
         parties=tuple(replace(new, within=parties.get(new.column, new).within) for new in cast.parties),
     )

@@ -18,16 +18,9 @@ from arc_core.io.words import vocabulary as v
 from arc_core.io.words.names import is_id, is_plural, is_row_number, words
 
 MOST = 0.75  # a column with this share of numbers or dates is of that type, and its other cells are missing
-_WHOSE = (
-    v.PEOPLE
-    | v.ROLES
-    | v.FROM
-    | v.TO
-    | v.vocabulary(
-        "of code cd iso first last middle full given family date year years place group band range residence "
-        "origin home display legal"
-    )
-)
+_WHOSE = v.PEOPLE | v.ROLES | v.FROM | v.TO
+_WHOSE |= v.vocabulary("""of code cd iso first last middle full given family date year years place group band
+    range residence origin home display legal""")
 Guess = tuple[Role, str]  # with its reason
 
 
@@ -55,22 +48,19 @@ def find_columns(
             choice = Choice(question, given[name], "It was given.")
         elif held != Role.CONSTANT and (found := leak(profile, held, sample)):
             choice = Choice(question, *found)
-        elif (
-            held != Role.CONSTANT
-            and _is_personal(profile)
-            and (of_nodes or any(sample.columns[party].determines(profile, 0) for party in parties))
+        elif held != Role.CONSTANT and (
+            _is_personal(profile)
+            if of_nodes
+            else any(_describes(sample, party, profile) for party in parties)
         ):
-            choice = Choice(question, Role.PERSONAL, "It says who a person is, not what they did.", 0.9)
+            choice = Choice(question, Role.PERSONAL, "It says who or where a party is, not what it did.", 0.9)
         else:
             choice = Choice(question, held, reason, 0.5 if "not understood" in reason else 0.8)
         role = Role(str(choice.answer))
-        held = (
-            role
-            if role in TYPES
-            else Role.TEXT
-            if Role.IDENTIFIER in (role, held) or role == Role.IGNORED
-            else held
-        )
+        if role in TYPES:
+            held = role
+        elif Role.IDENTIFIER in (role, held) or role == Role.IGNORED:
+            held = Role.TEXT
         columns[name], choices[name] = Column(role, None if held == Role.CONSTANT else held), choice
     labels = [sample.columns[name] for name in choices if columns[name].role == Role.LABEL]
     for name in choices.keys() - given.keys():
@@ -78,6 +68,15 @@ def find_columns(
             columns[name] = Column(Role.LABEL, columns[name].held_as)
             choices[name] = Choice(choices[name].question, *found)
     return columns, list(choices.values())
+
+
+def _describes(sample: Sample, party: str, column: Profile) -> bool:
+    """Whether it is a party's own. A place must never vary: one logon from abroad is a finding."""
+    owner = sample.columns[party]
+    if not column.says(v.PLACES - {"nationality"}, v.POSTCODES) or column.says(v.QUANTITIES):
+        return _is_personal(column) and owner.determines(column, 0)
+    fixed = owner.form != "ip" and owner.determines(column, 0 if _is_personal(column) else 20)
+    return fixed and sample.count(column.column, party) <= sample.count(party)
 
 
 def _is_personal(column: Profile) -> bool:

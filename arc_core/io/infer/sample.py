@@ -33,6 +33,7 @@ _FORMS = {
     "phone": r"^\(?\+\d[\d ()./-]{6,}$|^\(?\d{2,5}\)?[ -]\d{3,4}[ -]\d{3,4}$",
     "street": r"(?i)\d.*\b(street|st|road|rd|avenue|ave|lane|drive|rue)\b|(\b(calle|rua)\b|str(\.|a.+e)).*\d",
     "file": r"(?i)\w\.(csv|txt|xlsx?|pdf|json|xml|dat|log|zip|gz|pcap|eml|docx?|jpe?g|png)$",
+    "domain": r"^([a-z][\w-]*\.)+(com|net|org|io)\.?$|^([a-z][\w-]*\.){2,}[a-z]{2,}\.?$",
     "country": r"^[A-Z]{2}$",
     "currency": rf"(?i)^({numerals.CURRENCY_CODES}|[$€£¥])$",
 }
@@ -109,6 +110,13 @@ class Profile:
         return len(self.values) == len(self.sample)
 
     @cached_property
+    def variety(self) -> float:
+        """Distinct values for each filled cell, in the first rows of the first file."""
+        cells = as_text(self.whole[0][:PROBE_ROWS])
+        cells = cells.filter(pc.not_equal(cells, ""))
+        return len(cells.unique()) / max(len(cells), 1)
+
+    @cached_property
     def share(self) -> Callable[[str], float]:
         """Gives the share of the cells that match a pattern."""
         cells = self.cells
@@ -124,13 +132,9 @@ class Profile:
     @cached_property
     def form(self) -> str | None:
         """What the cells plainly are, whatever the column is called."""
+        cells = self.cells[:200]
         return next(
-            (
-                form
-                for form, pattern in _FORMS.items()
-                if matches(self.cells[:200], pattern).sum() > 0.6 * min(len(self.cells), 200)
-            ),
-            None,
+            (form for form, way in _FORMS.items() if matches(cells, way).sum() > 0.6 * len(cells)), None
         )
 
     @cached_property
@@ -166,12 +170,14 @@ class Profile:
     @cached_property
     def stem(self) -> frozenset[str]:
         """The words that say what stands in the column."""
-        return frozenset(word for word in names.words(self.name) if not word.isdigit()) - v.DIRECTIONS - v.IDS
+        said = {word for word in names.words(self.name) if not word.isdigit()} - v.DIRECTIONS - v.IDS
+        return frozenset(said | {self.noun} if self.noun else said)
 
     @cached_property
     def noun(self) -> str | None:
         """What kind of thing the name speaks of: a shop_user is a user."""
-        return next((word for word in reversed(names.words(self.name)) if word in v.ENTITIES), None)
+        seen = "domain" if self.name and not self.side and self.form == "domain" else None
+        return next((word for word in reversed(names.words(self.name)) if word in v.ENTITIES), seen)
 
     def copies(self, other: Profile) -> float:
         """The share of rows in which both columns agree."""
@@ -188,9 +194,7 @@ class Profile:
         distinct = len(np.unique(self.codes[both]))
         repeats = both.sum() - distinct
         exceptions = len(np.unique(self.codes[both] * SAMPLE_ROWS + other.codes[both])) - distinct
-        return (
-            bool(distinct and repeats >= evidence and exceptions <= 0.03 * repeats) and len(other.values) > 1
-        )
+        return bool(distinct and repeats >= evidence and exceptions <= 0.03 * repeats and other.codes.max())
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,7 @@ _UNREAD = {
     "UCINET": r"(?i)dl[\s,]+n\s*=",
     "PDF": r"%PDF-",
 }
+_JSON = r'\s*(\{\s*"[^"]*"\s*:|\[\s*[{\[\]])'
 _MARKUP = rb"(?i)\s*<(\?xml|!|graphml|gexf|html|table)"
 
 
@@ -88,8 +89,12 @@ def _read_text(file: File, hint: Layout) -> RawTable:
     lines = file.head_lines()[:200]
     start = "\n".join(lines)[:1024]
     data = [line for line in lines if line.strip() and not re.match(COMMENT, line)] or [""]
-    if re.match(r'\s*(\{\s*"[^"]*"\s*:|\[\s*[{\[\]])', start):
+    if re.match(_JSON, start):
         return read_json(file)
+    if re.match(_JSON, "\n".join(data)):
+        raise InputError(
+            f"{file.name} is JSON after a comment, which JSON does not allow. Delete the comment."
+        )
     if start.startswith("%%MatrixMarket"):
         return matrices.read_matrix_market(file)
     if re.match(r"(?i)\s*\*(vertices|network)\b", data[0]):

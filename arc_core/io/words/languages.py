@@ -28,6 +28,7 @@ TRANSLATIONS = {
     "customer": "kunde kunden cliente klant klient musteri клиент 客户 会员",
     "user": "nutzer benutzer usuario utilisateur utente gebruiker пользователь 用户",
     "holder": "inhaber titular titulaire 持卡人",
+    "insured": "versicherter asegurado segurado assure 被保险人",
     "employee": "mitarbeiter empleado funcionario employe 员工",
     "card": "karte karten tarjeta cartao carte carta kaart карта 卡号 银行卡",
     "merchant": """handler haendler comercio comerciante estabelecimento commercant marchand esercente 商户
@@ -60,7 +61,7 @@ TRANSLATIONS = {
     "file": "datei archivo fichero arquivo fichier 文件",
     "amount": """betrag umsatz summe somme importe monto montante quantia montant importo bedrag kwota tutar
         сумма 金额 金額""",
-    "value": "wert valor valeur",
+    "value": "wert valor vlr valeur",
     "price": "preis precio preco prix 价格",
     "balance": "saldo kontostand solde остаток 余额",
     "fee": "gebuhr comision tarifa taxa frais 手续费",

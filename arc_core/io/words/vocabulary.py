@@ -28,7 +28,7 @@ RELATIVES = vocabulary("""manager boss supervisor reports related similar linked
 PEOPLE = vocabulary("""user uid usr customer cust client member person people author reviewer actor employee
     student player account acct acc card cc pan cardholder subscriber patient visitor viewer reader shopper
     worker owner investor director editor holder applicant claimant approver requester department dept agent
-    cashier driver""")
+    cashier driver mbr insured policyholder""")
 THINGS = vocabulary("""item iid movie film product prod asin sku book isbn song track artist album anime game
     app video hashtag tag page url domain site paper article post thread topic subreddit merchant merch shop
     store outlet business vendor supplier contractor restaurant hotel venue place terminal atm device ip group
@@ -42,6 +42,8 @@ ACTORS = (PEOPLE - {"card", "cc", "pan", "department", "dept"}) | vocabulary("""
     vendor supplier seller buyer terminal atm provider host computer pc workstation server""")
 SHARED = vocabulary("""device fingerprint imei imsi cookie ip card cc pan iban wallet email mail phone mobile
     tel telephone msisdn address addr street ssn passport""")
+CONTACTS = SHARED - PEOPLE - {"iban", "wallet"}  # say how a party is reached, seldom who it is
+GO_BETWEENS = vocabulary("approver agent department dept")  # handle the rows of others
 PHONES = vocabulary("phone mobile tel telephone msisdn fax")
 BANKS = vocabulary("bank routing aba sort bic swift inst institution branch bsb ifsc")
 IDS = vocabulary("id ids identifier key uuid guid suid no nr num nbr number name")
@@ -60,13 +62,11 @@ TIMES = vocabulary("""time timestamp date datetime ts epoch unix unixtime create
     month year period tick round timestep t""")
 CURRENCIES = vocabulary("currency ccy cur curr asset coin token")
 PLACES = vocabulary("country cntry ctry iso nation region state city location nationality")
-CODES = (
-    BANKS
-    | PLACES
-    | vocabulary("""code cd zip zipcode postcode postal mcc sic naics bin port type category
-    cat class status group cluster community currency ccy channel protocol proto relation interaction
-    predicate gender tower cell lac sport dport kind segment method mode version zone""")
-)
+POSTCODES = vocabulary("postcode zip zipcode postal")
+CODES = BANKS | PLACES | POSTCODES
+CODES |= vocabulary("""code cd mcc sic naics bin port type category cat class status group cluster community
+    currency ccy channel protocol proto relation interaction predicate gender tower cell lac sport dport kind
+    segment method mode version zone""")
 PROSE = vocabulary("""description desc memo note notes comment comments text body content bio summary
     narrative details remarks purpose title subject""")
 PERSONAL = vocabulary("""country cntry ctry nationality citizenship sex gender age alter birth birthdate
