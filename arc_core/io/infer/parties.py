@@ -85,7 +85,8 @@ def _confidence(best: Pair, pairs: list[Pair], cast: Schema, guided: bool) -> Ch
         )
         unclear |= bool(strong) and not paired and (weakest < 1 or (not plain and lead < 1.5))
     else:
-        unclear = bool(strong) and not paired and not (one.form and one.form == other.form)
+        mixed = len(spare) > 2 and any(a.form and b.numeric for a, b in ((one, other), (other, one)))
+        unclear = bool(strong or mixed) and not paired and not (one.form and one.form == other.form)
     if unclear and not guided:
         return Choice("parties", answer, "Other columns fit as well.", UNCLEAR)
     if not one.name:
