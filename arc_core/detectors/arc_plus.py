@@ -84,8 +84,11 @@ class ARCPlus(Detector):
             scores = scores + evidence["episodes"]
         if len(marks.anomalous):
             learnt, share = self._learn(marks, Fused(scores, evidence, tails))
-            # Marks on one scheme must not bury another that is flagged.
-            kept = (learnt * (1 - share).clamp(min=0)).maximum(episodes * (episodes > config.node_cut))
+            if rows.events.episodic and rows.scored.nodes_confirm:
+                # What else a scheme's members have in common is mostly chance.
+                kept, learnt = scores, config.node_cut * (learnt / config.node_cut).tanh()
+            else:  # marks on one scheme must not bury another that is flagged
+                kept = (learnt * (1 - share).clamp(min=0)).maximum(episodes * (episodes > config.node_cut))
             evidence = {source: part * kept / scores for source, part in evidence.items()}
             scores = learnt.maximum(kept)
             evidence["verdicts"] = scores - kept

@@ -50,6 +50,7 @@ class EventConfig:
     odd_row_backing: float = 2.5  # a higher score of the views adds no more to that
     node_cut: float = 10  # ARC+'s automatic cut where there are episodes
     confirmed: float = 10  # what an anomalous mark adds to its scheme, and a marked row to its source
+    confirming: float = 0.8  # marks of which this share was flagged anyway raise no flags by mere likeness
     most_learnt: int = 1_000_000  # rows that anomalous marks on rows score anew
     patterns: PatternConfig = field(default_factory=PatternConfig)
 

@@ -68,7 +68,11 @@ class RowScores:
         if len(self._anomalous):
             normal, anomalous = thinned(self._normal), thinned(self._anomalous)
             learnt = learn_rows(self.events, scores, normal, anomalous, self._learner, self._seed)
-            scores = np.maximum(learnt, self.in_patterns)  # marks on one scheme must not bury another
+            unmarked = oddness + self.events.schemes.spread(self.events.schemes.strengths)
+            if np.mean(unmarked[self._anomalous] > self.cut) >= self.config.confirming:
+                scores = np.maximum(scores, self.cut * np.tanh(learnt / self.cut))
+            else:
+                scores = np.maximum(learnt, self.in_patterns)  # marks on one scheme must not bury another
         return scores
 
     @cached_property
@@ -98,6 +102,15 @@ class RowScores:
             # One bad row says much of a quiet node, and little of a shop.
             episodes[named] += self.config.confirmed * (counts / timeline.lives[2][named]) ** 0.2
         return episodes
+
+    @property
+    def nodes_confirm(self) -> bool:
+        """Whether the anomalous nodes are those that their schemes had flagged anyway."""
+        schemes, config = self.events.schemes, self.config
+        members = schemes.members[np.isin(schemes.members["node"], self.marks.anomalous)]
+        parts = schemes.strengths[members["scheme"]] * members["share"] - config.episode_chance
+        flagged = members["node"][config.episode_weight * parts > config.node_cut].nunique()
+        return flagged >= config.confirming * len(self.marks.anomalous)
 
     @cached_property
     def oddest(self) -> np.ndarray:

@@ -44,11 +44,13 @@ class Episode:
         verbs = ("received", "sent") if timeline.priced else ("has", "has")
         text = ", and ".join(
             f"{verb} {say.rows(events)} {self._partners(events, way)}{say.period(events)}"
+            f"{self._besides(node, events, way)}"
             for events, verb, way in ((received, verbs[0], "from"), (sent, verbs[1], "to"))
             if len(events)
         )
         sums = timeline.amounts[received].sum(), timeline.amounts[sent].sum()
-        if timeline.priced and all(sums) and not np.ptp(timeline.currencies[np.r_[received, sent]]):
+        passed_on = timeline.priced and 0 < sums[1] <= sums[0] and received[0] <= sent[-1]
+        if passed_on and not np.ptp(timeline.currencies[np.r_[received, sent]]):
             text += f", which is {sums[1] / sums[0]:.0%} of that"
         return text
 
@@ -105,8 +107,8 @@ class Episode:
             f", with {party} {say.nodes(timeline.parties[party][self.events])}"
             for party in timeline.actors[2:]
         )
-        steps = f"{say.rows(self.events)} take rare steps along {self.route(self.events)}"
-        return f"{steps}{say.period(self.events)}{others}."
+        steps = f"{say.rows(self.events)} take rare steps from {say.nodes(self.sources)}"
+        return f"{steps}{say.period(self.events)}{others}; the longest route is {self.route(self.events)}."
 
     def block(self, members: np.ndarray) -> str:
         say, partners = self.say, pd.unique(self.targets)
@@ -132,6 +134,14 @@ class Episode:
                 longest[target] = [*walk, target]
         best = max(longest.values(), key=len)
         return " → ".join(map(self.say.node, best[:LONGEST_ROUTE])) + " → …" * (len(best) > LONGEST_ROUTE)
+
+    def _besides(self, node: int, events: np.ndarray, way: str) -> str:
+        """An episode is some of a node's rows, and a reader who filters the file will find them all."""
+        timeline = self.timeline
+        own = timeline.events_of(node)
+        own = own[(timeline.targets if way == "from" else timeline.sources)[own] == node]
+        others = len(np.setdiff1d(self.say.within_period(events, own), events)) if len(events) > 1 else 0
+        return f" (besides {counted(others, 'other')})" if others else ""
 
     def _partners(self, events: np.ndarray, way: str) -> str:
         timeline = self.timeline

@@ -33,7 +33,7 @@ KINDS = {
     "rare path": "Steps that are otherwise never taken follow one another, as in lateral movement.",
     "ring": "Accounts share identifiers and act alike.",
 }
-GROUP_KINDS = ("lockstep", "dense block", "rare path", "ring")  # whose members all play the same part
+GROUP_KINDS = ("lockstep", "dense block", "ring")  # whose members all play the same part
 
 
 class Pattern:
@@ -66,7 +66,12 @@ class Pattern:
     @property
     def core(self) -> list[str]:
         """The nodes that carry it, as against counterparties such as victims and shops."""
-        return self.nodes[: len(self._core)]
+        carrying = np.isin(self.positions, self._core)
+        if self.kind == "rare path":  # its origin and its credentials too, but no door that was only tried
+            timeline = self._schemes.timeline
+            for party in (timeline.actors[0], *timeline.actors[2:]):
+                carrying |= np.isin(self.positions, timeline.parties[party][self._episode.events])
+        return self._graph.ids[self.positions[carrying]].tolist()
 
     @cached_property
     def row_numbers(self) -> np.ndarray:

@@ -117,6 +117,8 @@ class Phrases:
     def within_period(self, events: np.ndarray, among: np.ndarray) -> np.ndarray:
         """Those of `among` that an analyst would find in the `period` of `events`, which is rounded."""
         start, end = self.bounds(events)
+        if start is None:
+            return among
         times = self.graph.rows.frame[self.graph.time_column].array[self.timeline.rows[among]]
         if isinstance(start, pd.Timestamp) and isinstance(end, pd.Timestamp):
             unit = "min" if start.date() == end.date() and end != end.normalize() else "D"

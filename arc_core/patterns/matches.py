@@ -22,7 +22,7 @@ class Matches:
     hubs: np.ndarray  # the node at the centre of each; NOBODY where its members are equals
     numbers: np.ndarray  # with `events`: which match holds which event
     events: np.ndarray
-    principals: tuple[str, ...] = ()  # parties whose every node in these events is as involved as a hub
+    principals: tuple[str, ...] = ()  # parties whose every node in these events is at the core
 
     @classmethod
     def above_zero(

@@ -26,6 +26,8 @@ from arc_core.patterns.rings import find_rings
 from arc_core.patterns.structuring import find_structuring
 
 SURE = 3  # nats of its own with which a row or a hub has its scheme's full strength
+ECHO = 2  # times as strong
+ACCOMPLICE = 0.9  # of a hub's share, for those who feed it
 
 
 class Part(NamedTuple):
@@ -58,13 +60,30 @@ def _applicable(search: Search) -> Iterator[Matches]:
         yield find_paths(search)
 
 
+def _without_echoes(found: list[Matches], size: int) -> Iterator[Matches]:
+    """A fan-in whose rows much stronger matches all hold is their exit, and would fuse unrelated schemes."""
+    strongest = np.zeros(size, np.float32)
+    for each in found:
+        np.maximum.at(strongest, each.events, each.evidence[each.numbers])
+    for each in found:
+        if each.typology == "fan-in":
+            own = strongest[each.events] < ECHO * each.evidence[each.numbers]
+            evidence = each.evidence * (np.bincount(each.numbers, own, len(each.evidence)) > 0)
+            yield Matches.above_zero(each.typology, evidence, each.hubs, each.numbers, each.events)
+        else:
+            yield each
+
+
 class Schemes:
     """All that the typologies find in a table. Schemes are numbered from the strongest."""
 
     def __init__(self, timeline: Timeline, config: PatternConfig) -> None:
         search = Search(timeline, config)
         nothing = np.empty(0, np.int32)
-        self._found = [Matches("", np.empty(0), nothing, nothing, nothing), *_applicable(search)]
+        self._found = [
+            Matches("", np.empty(0), nothing, nothing, nothing),
+            *_without_echoes(list(_applicable(search)), timeline.size),
+        ]
         self.timeline, self.caveats, self._config = timeline, search.caveats, config
         counts = [len(each.evidence) for each in self._found]
         offsets = np.cumsum([0, *counts])
@@ -111,8 +130,9 @@ class Schemes:
         shares = [(*(hubs.index.get_level_values(level) for level in range(2)), _sureness(hubs.to_numpy()))]
         for found in self._found:
             places = np.searchsorted(self.events, found.events)
+            share = self.shares[places] * np.where(found.hubs[found.numbers] == NOBODY, 1, ACCOMPLICE)
             shares += [
-                (self.numbers[places], timeline.parties[party][found.events], self.shares[places])
+                (self.numbers[places], timeline.parties[party][found.events], share)
                 for party in found.principals
             ]
         shares += [self._counterparties(party) for party in timeline.parties]
