@@ -15,6 +15,7 @@ PARTS = {
     "peer": "engine.run_peer",
     "events": "events.run",
     "command": "command.run",
+    "investigate": "investigate.run",
     "monitoring": "monitoring.run",
     "browser": "browser.run",
     "huge": "command.run_huge",

@@ -15,8 +15,8 @@ with st.container(key="status"):
 
 st.title("ARC Workbench", anchor=False)
 st.markdown(
-    ":gray[Bring a list of who paid, called, rated or followed whom. Click a few nodes that you know to be "
-    "fine, and get the unusual ones, with reasons. Nothing leaves this computer.]"
+    ":gray[Bring a table of payments, sign-ups or logons, or any list of links. Get the schemes and the "
+    "unusual parties in it, with reasons. Nothing leaves this computer.]"
 )
 left, right = st.columns([1, 2], gap="medium")
 with right:

@@ -123,7 +123,7 @@ class Phrases:
         if isinstance(start, pd.Timestamp) and isinstance(end, pd.Timestamp):
             unit = "min" if start.date() == end.date() and end != end.normalize() else "D"
             times, start = times.floor(unit), start.floor(unit)
-        return among[np.asarray((times >= start) & (times <= end), bool)]
+        return among[pd.Series(times).between(start, end).to_numpy(bool, na_value=False)]
 
 
 def _day(time: pd.Timestamp) -> str:

@@ -24,6 +24,7 @@ def test_the_owner_reads_and_fetches_rows_and_no_other_account_can(tab, postgres
     panel.locator("input[type=password]").fill(PASSWORD)
     panel.get_by_role("button", name="Fetch new rows").click()
     expect(rows).to_contain_text("31")
+    tab.settle()  # until the new period is scored, Streamlit keeps the earlier form too
     expect(panel.locator("input[type=password]")).to_have_value("")
     assert not leaks(tab.settle().page.content(), page.url)
 

@@ -36,10 +36,12 @@ def test_one_episode_in_an_ordinary_life_flags_a_node(result):
     assert CULPRITS <= set(result.flagged().index) <= {node for row in PLANTED for node in row[:2]}
     explanation = result.explain("p12")
     assert next(iter(explanation.shares)) == "episodes"
+    then = FRAME[FRAME["time"].between("2025-01-11", "2025-03-14", inclusive="left")]
+    received, sent = ((then[end] == "p12").sum() - 3 for end in ("payee", "payer"))
     assert explanation.reasons[0].text == (
         "Chain: received 3 payments of 4,559 to 8,051 (18,527 in all) from p11 between 11 January and "
-        "13 March 2025, and sent 3 payments of 4,422 to 7,809 (17,970 in all) to p13 between 11 January and "
-        "13 March 2025, which is 97% of that."
+        f"13 March 2025 (besides {received} others), and sent 3 payments of 4,422 to 7,809 (17,970 in all) "
+        f"to p13 between 11 January and 13 March 2025 (besides {sent} others), which is 97% of that."
     )
     assert sorted(explanation.reasons[0].nodes) == ["p11", "p13"]
 
@@ -82,6 +84,13 @@ def test_clearing_a_patterns_rows_clears_it_and_its_nodes(detector, result):
     assert "cycle" not in {each.kind for each in after.patterns}
     assert not set(cycle.nodes) & set(after.flagged().index)
     assert not set(cycle.rows) & set(after.flagged_rows(top=1000).index)
+
+
+def test_confirming_a_pattern_flags_nothing_outside_the_schemes(detector, result):
+    for pattern in result.patterns[:3]:
+        after = detector.score(anomalous=pattern.core, anomalous_rows=pattern.rows)
+        assert set(after.flagged_rows().index) == set(ids_of(PLANTED))
+        assert CULPRITS <= set(after.flagged().index) <= {node for row in PLANTED for node in row[:2]}
 
 
 def test_clearing_a_hub_lowers_its_rows_and_counterparties_but_shows_the_doubt(detector):

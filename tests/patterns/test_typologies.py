@@ -135,6 +135,30 @@ def test_senders_are_new_only_if_none_paid_before():
     assert "from 9 senders" in strongest(STRUCTURING, [*HONEST, ("p31", "p50", 3.0, 20)]).text
 
 
+def test_a_sentence_counts_the_rows_beside_the_episode():
+    everyday = [("p300", "p50", 47.5, 12), ("p301", "p50", 48.5, 30), ("p302", "p50", 80.0, 9)]
+    assert "22 February 2025 (besides 2 others), and sent" in strongest(STRUCTURING, HONEST + everyday).text
+
+
+def test_a_share_is_told_only_of_what_was_passed_on():
+    graph = graph_from(payments(*CYCLE))
+    cycle = patterns(graph)[0]
+    starter, second = (cycle.reasons(graph.ids.get_loc(node), 1)[0].text for node in ("p1", "p2"))
+    assert "%" not in starter
+    assert second.endswith(f"which is {CYCLE[1][3] / CYCLE[0][3]:.0%} of that.")
+
+
+def test_two_schemes_with_one_exit_stay_apart():
+    twin = [
+        (f"{payer}b", payee if payee == "exit" else f"{payee}b", day + 0.2, 0.99 * amount)
+        for payer, payee, day, amount in STRUCTURING
+    ]
+    found = patterns(graph_from(payments(*STRUCTURING, *twin, background=HONEST)))[:2]
+    assert [len(each.rows) for each in found] == [len(STRUCTURING)] * 2
+    assert {each.core[0] for each in found} == {"p50", "p50b"}
+    assert not any("exit" in each.core for each in found)
+
+
 def test_victims_and_the_exit_are_not_at_the_core():
     assert sorted(strongest(CHAIN).core) == ["p11", "p12", "p13"]
 
@@ -223,6 +247,7 @@ def test_lateral_movement_outranks_the_help_desk_and_the_scanner():
     assert (first.kind, first.rows) == ("rare path", ids_of(steps))
     assert "ws7 → ws90 → srv11 → srv3" in first.text
     assert "user u7 and u140" in first.text
+    assert sorted(first.core) == ["srv11", "u140", "u7", "ws7", "ws90"]
     assert all(each.strength < first.strength / 2 for each in others)
 
 
