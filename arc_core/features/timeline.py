@@ -129,7 +129,7 @@ class Timeline:
     def events_of(self, node: int, party: str | None = None) -> np.ndarray:
         """The events that name the node as this one of `actors`, by default as any, in order of time."""
         found = [
-            runs.items[slice(*self._offsets[name][node : node + 2])]
+            runs.items[slice(*self.offsets[name][node : node + 2])]
             for name, runs in self.histories.items()
             if party in (name, None) and node != NOBODY
         ]
@@ -141,7 +141,7 @@ class Timeline:
         return node != NOBODY and (kinds is None or kinds[node] not in self.graph.identifier_kinds)
 
     @cached_property
-    def _offsets(self) -> dict[str, np.ndarray]:
+    def offsets(self) -> dict[str, np.ndarray]:
         """Where each node's events start in `histories`."""
         return {
             party: np.bincount(self.parties[party][runs.firsts] + 1, runs.sizes, self.graph.num_nodes + 1)

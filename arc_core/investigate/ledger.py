@@ -63,7 +63,7 @@ class Ledger:
         timeline, ends = self.timeline, self.graph.relations[0]
         parties = [ends[not forward]] if self.graph.directed else ends
         indexed = [
-            (timeline.histories[each].items, timeline._offsets[each])
+            (timeline.histories[each].items, timeline.offsets[each])
             for each in parties
             if each in timeline.actors
         ]

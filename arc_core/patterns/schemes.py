@@ -60,11 +60,12 @@ def _applicable(search: Search) -> Iterator[Matches]:
         yield find_paths(search)
 
 
-def _without_echoes(found: list[Matches], size: int) -> Iterator[Matches]:
-    """A fan-in whose rows much stronger matches all hold is their exit, and would fuse unrelated schemes."""
-    strongest = np.zeros(size, np.float32)
+def _without_echoes(found: list[Matches], targets: np.ndarray) -> Iterator[Matches]:
+    """A fan-in of rows from much stronger matches elsewhere is their exit, and would fuse them."""
+    strongest = np.zeros(len(targets), np.float32)
     for each in found:
-        np.maximum.at(strongest, each.events, each.evidence[each.numbers])
+        elsewhere = each.hubs[each.numbers] != targets[each.events]
+        np.maximum.at(strongest, each.events, each.evidence[each.numbers] * elsewhere)
     for each in found:
         if each.typology == "fan-in":
             own = strongest[each.events] < ECHO * each.evidence[each.numbers]
@@ -82,7 +83,7 @@ class Schemes:
         nothing = np.empty(0, np.int32)
         self._found = [
             Matches("", np.empty(0), nothing, nothing, nothing),
-            *_without_echoes(list(_applicable(search)), timeline.size),
+            *_without_echoes(list(_applicable(search)), timeline.targets),
         ]
         self.timeline, self.caveats, self._config = timeline, search.caveats, config
         counts = [len(each.evidence) for each in self._found]

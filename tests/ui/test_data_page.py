@@ -191,7 +191,8 @@ def test_column_names_outlast_corrections_on_the_page(visit):
 
 
 def said(app):
-    return next(text.value for text in app.markdown if text.value.startswith("Each row is read as"))
+    line = next(text.value for text in app.markdown if text.value.startswith("Each row is read as"))
+    return " ".join(line.replace("`", "").replace("**", "").split())
 
 
 def readings(app):
@@ -220,7 +221,7 @@ def test_unclear_parties_are_settled_by_one_click(visit, replacing):
         [],
     )
     chosen = readings(app)[1]
-    assert chosen.label in said(chosen.click().run())
+    assert chosen.label.strip("` ") in said(chosen.click().run())
     assert (file_names(app), readings(app)) == (["codes.csv"], [])
 
 
@@ -255,7 +256,7 @@ def test_the_readers_further_choices_can_be_corrected(visit):
 
     widget(app.selectbox, "Amount").select("")
     widget(app.multiselect, "Further parties").set_value([])
-    assert "payer is linked to payee `" in said(widget(app.button, "Read again").click().run())
+    assert said(widget(app.button, "Read again").click().run()).endswith("payer is linked to payee")
 
 
 def test_json_lines_are_read(visit):

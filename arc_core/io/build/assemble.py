@@ -95,12 +95,12 @@ def build(edges: Sequence[RawTable], node_table: RawTable | None, schema: Schema
         "nodes_without_edges": int((~linked).sum()),
         "nodes_without_row": int((~has_row).sum()) if listings else 0,
     }
-    if stand_ins := list(
-        dict.fromkeys(text for parts in events.ids.values() for part in parts for text in part.placeholders)
-    ):
-        warnings.append(
-            f"{listed(stand_ins)} counted as an empty cell, not as a node. To keep it, take ids as written."
-        )
+    for party, parts in events.ids.items():
+        if stand_ins := list(dict.fromkeys(text for part in parts for text in part.placeholders)):
+            warnings.append(
+                f"In {listed([party])}, {listed(stand_ins)} counted as an empty cell, not as a node. "
+                "To keep it, take ids as written."
+            )
     if blank.mean() > 0.5 and len(schema.relations) == 1:
         source, target = schema.relations[0]
         warnings.append(
