@@ -7,7 +7,7 @@ run: .venv/app-installed
 	$(BIN)/arc-gad app
 
 test: .venv/tools-installed
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 # Lists the tests that have outgrown it. Mark those `slow`.
 quick: .venv/tools-installed
