@@ -40,7 +40,7 @@ def report(workspace: Workspace) -> None:
             if st.button("Explore", type="primary", icon=":material/arrow_forward:", icon_position="right"):
                 st.switch_page(page("explore"))
         with st.container():  # so that a warning moves nothing below it, which would close the forms
-            st.markdown(f"Each row is read as: {_with_columns_in_bold(graph)}")
+            st.markdown(f"Each row is read as: {_with_columns_in_bold(reading.sentence, graph)}")
             for warning in reading.warnings:
                 st.warning(literal(warning), icon=":material/warning:")
             lines = [*_kinds(graph), *_uses(graph), *_events(workspace, reading)]
@@ -54,10 +54,10 @@ def report(workspace: Workspace) -> None:
             preview(table)
 
 
-def _with_columns_in_bold(graph: Graph) -> str:
+def _with_columns_in_bold(sentence: str, graph: Graph) -> str:
     """Columns called "from" and "to" would otherwise read as part of the sentence."""
     names = sorted({*graph.parties, *graph.rows.frame}, key=len, reverse=True)
-    pieces = re.split(rf"(?<!\S)((?:{'|'.join(map(re.escape, names))})[,;]?)(?!\S)", graph.reading.sentence)
+    pieces = re.split(rf"(?<!\S)((?:{'|'.join(map(re.escape, names))})[,;]?)(?!\S)", sentence)
     return " ".join(
         f"**{literal(piece)}**" if place % 2 else literal(piece.strip())
         for place, piece in enumerate(pieces)
